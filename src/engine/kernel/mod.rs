@@ -1,0 +1,165 @@
+//! The bit-parallel kernel that both engines share.
+//!
+//! An engine writes its inner loop once, as a [`Job`]. [`Kernel::run`] compiles it for every
+//! instruction set and every kind of rule, and picks one at run time.
+
+mod circuit;
+mod counting;
+mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod x86;
+
+use std::cell::Cell;
+
+pub use lanes::{LANES, Lanes, Words};
+
+use crate::pattern::Leaf;
+use crate::rule::{Rule, Table};
+use circuit::{Circuit, Running, Wires};
+use counting::{Conway, Totals};
+
+/// 64×64 cells. Row r is lane r / 8 of vector r % 8, so that vertical neighbours are whole vectors.
+pub type Square<V> = [V; 8];
+
+/// One generation of a rule, in the two shapes that the engines need.
+pub trait Logic {
+    /// Steps a square in place. Its outermost cells become meaningless.
+    fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>);
+
+    /// Steps the middle one of three rows, in which neighbouring cells are the same bit of
+    /// neighbouring vectors. The rows are one vector longer than `out` at each end.
+    fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]);
+}
+
+/// An inner loop. `run` must be `#[inline(always)]`, to take on its caller's instruction set.
+pub trait Job {
+    /// What the loop returns.
+    type Output;
+
+    /// `logic` holds the rule for even generations, then for odd ones.
+    fn run<V: Lanes, L: Logic>(self, logic: [L; 2]) -> Self::Output;
+}
+
+/// An instruction set that this processor can run.
+#[derive(Clone, Copy, Debug)]
+pub enum Path {
+    /// Plain Rust, which the compiler turns into NEON or SSE2.
+    Portable,
+    /// AVX2 or AVX-512.
+    #[cfg(target_arch = "x86_64")]
+    X86(x86::Extension),
+}
+
+impl Path {
+    /// Every path that this processor can run, slowest first.
+    pub fn available() -> Vec<Self> {
+        #[cfg(target_arch = "x86_64")]
+        let extensions = x86::Extension::detected().map(Self::X86);
+        #[cfg(not(target_arch = "x86_64"))]
+        let extensions = [];
+        [Self::Portable].into_iter().chain(extensions).collect()
+    }
+}
+
+/// The fastest path.
+impl Default for Path {
+    fn default() -> Self {
+        Self::available().pop().unwrap_or(Self::Portable)
+    }
+}
+
+enum Compiled {
+    Conway,
+    Counting(Box<[Totals; 2]>),
+    /// For even generations, and for odd ones if they differ.
+    Circuit(Circuit, Option<Circuit>),
+}
+
+/// A rule, compiled for this processor.
+pub struct Kernel {
+    path: Path,
+    rule: Compiled,
+}
+
+thread_local! {
+    /// Too large to set up for every job.
+    static WIRES: Cell<Vec<Wires>> = const { Cell::new(Vec::new()) };
+}
+
+impl Kernel {
+    /// Compiles a rule.
+    pub fn new(rule: &Rule, path: Path) -> Self {
+        let tables = rule.stored_tables();
+        let rule = match tables.each_ref().map(Table::counts) {
+            [Some([0b1000, 0b1100]), Some([0b1000, 0b1100])] => Compiled::Conway,
+            [Some(even), Some(odd)] => Compiled::Counting(Box::new([even, odd].map(Totals::new))),
+            _ => Compiled::Circuit(Circuit::new(&tables[0]), rule.alternates().then(|| Circuit::new(&tables[1]))),
+        };
+        Self { path, rule }
+    }
+
+    /// Runs a job with this rule and instruction set.
+    pub fn run<J: Job>(&self, job: J) -> J::Output {
+        match self.path {
+            Path::Portable => self.run_with::<Words, J>(job),
+            #[cfg(target_arch = "x86_64")]
+            Path::X86(extension) => extension.run(self, job),
+        }
+    }
+
+    #[inline(always)]
+    fn run_with<V: Lanes, J: Job>(&self, job: J) -> J::Output {
+        match &self.rule {
+            Compiled::Conway => job.run::<V, _>([Conway; 2]),
+            Compiled::Counting(totals) => job.run::<V, _>(totals.each_ref()),
+            Compiled::Circuit(even, odd) => {
+                let mut wires = take_wires();
+                let (first, second) = wires.split_at_mut(1);
+                let output = job.run::<V, _>([Running::new(even, &mut first[0]), Running::new(odd.as_ref().unwrap_or(even), &mut second[0])]);
+                WIRES.set(wires);
+                output
+            }
+        }
+    }
+
+    /// Appends the centre of each square of four leaves, up to 16 generations later.
+    pub fn advance_squares<'a>(&self, squares: impl Iterator<Item = [&'a Leaf; 4]>, generations: u32, odd: bool, centres: &mut Vec<Leaf>) {
+        self.run(Squares { squares, generations, odd, centres });
+    }
+}
+
+#[inline(never)]
+fn take_wires() -> Vec<Wires> {
+    let mut wires = WIRES.take();
+    wires.resize_with(2, || [Default::default(); 256]);
+    wires
+}
+
+struct Squares<'a, I> {
+    squares: I,
+    generations: u32,
+    odd: bool,
+    centres: &'a mut Vec<Leaf>,
+}
+
+impl<'a, I: Iterator<Item = [&'a Leaf; 4]>> Job for Squares<'_, I> {
+    type Output = ();
+
+    #[inline(always)]
+    fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
+        for square in self.squares {
+            let mut rows = [V::splat(0); 8];
+            for (index, row) in rows.iter_mut().enumerate() {
+                *row = V::from_square(square, index);
+            }
+            for generation in 0..self.generations {
+                logic[(generation as usize + usize::from(self.odd)) % 2].step_square(&mut rows);
+            }
+            let mut centre = Leaf::EMPTY;
+            for (four_rows, row) in centre.0.as_chunks_mut().0.iter_mut().zip(rows) {
+                *four_rows = row.centre();
+            }
+            self.centres.push(centre);
+        }
+    }
+}

@@ -1,0 +1,180 @@
+//! The AVX2 and AVX-512 vectors.
+//!
+//! The vector types are private, and are used only under [`Extension::run`]. An [`Extension`] is
+//! made only after the processor has reported it, which is what makes each intrinsic sound.
+#![allow(unsafe_code)]
+
+use std::arch::x86_64::*;
+use std::mem::transmute;
+
+use super::lanes::{Lanes, Words, bit_operators};
+use super::{Job, Kernel};
+use crate::pattern::Leaf;
+
+/// Proof that this processor has a vector extension.
+#[derive(Clone, Copy, Debug)]
+pub struct Extension {
+    avx512: bool,
+}
+
+impl Extension {
+    /// The extensions of this processor, slowest first.
+    pub fn detected() -> impl Iterator<Item = Self> {
+        let found = [(false, is_x86_feature_detected!("avx2")), (true, is_x86_feature_detected!("avx512f"))];
+        found.into_iter().filter_map(|(avx512, present)| present.then_some(Self { avx512 }))
+    }
+
+    /// Runs a job in code built for this extension.
+    pub fn run<J: Job>(self, kernel: &Kernel, job: J) -> J::Output {
+        // SAFETY: `self` exists only if the processor has the features that the callee enables.
+        unsafe { if self.avx512 { with_avx512(kernel, job) } else { with_avx2(kernel, job) } }
+    }
+}
+
+#[target_feature(enable = "avx2")]
+fn with_avx2<J: Job>(kernel: &Kernel, job: J) -> J::Output {
+    kernel.run_with::<Avx2, J>(job)
+}
+
+#[target_feature(enable = "avx512f")]
+fn with_avx512<J: Job>(kernel: &Kernel, job: J) -> J::Output {
+    kernel.run_with::<Avx512, J>(job)
+}
+
+/// Calls intrinsics on registers, or reinterprets plain bits as a vector of the same size.
+macro_rules! vector {
+    ($body:expr) => {
+        // SAFETY: the extension is present (see the top of the file), and no memory is accessed.
+        unsafe { $body }
+    };
+}
+
+/// The four rows of a leaf that belong to vector `index` of a square.
+#[inline(always)]
+fn four_rows(leaf: &Leaf, index: usize) -> __m128i {
+    vector!(transmute::<[u32; 4], __m128i>(leaf.0.as_chunks().0[index]))
+}
+
+#[derive(Clone, Copy)]
+struct Avx2([__m256i; 2]);
+
+macro_rules! halves {
+    ($intrinsic:ident, $a:expr, $b:expr) => {
+        vector!([$intrinsic($a[0], $b[0]), $intrinsic($a[1], $b[1])])
+    };
+}
+
+bit_operators!(Avx2, |a, b| halves!(_mm256_and_si256, a, b), halves!(_mm256_or_si256, a, b), halves!(_mm256_xor_si256, a, b));
+
+impl Lanes for Avx2 {
+    #[inline(always)]
+    fn load(words: &Words) -> Self {
+        vector!(transmute::<Words, Self>(*words))
+    }
+    #[inline(always)]
+    fn words(self) -> Words {
+        vector!(transmute::<Self, Words>(self))
+    }
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self([vector!(_mm256_set1_epi64x(word as i64)); 2])
+    }
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(halves!(_mm256_andnot_si256, other.0, self.0))
+    }
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        let bits = Self::splat(bits.into());
+        Self(halves!(_mm256_sllv_epi64, self.0, bits.0))
+    }
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        let bits = Self::splat(bits.into());
+        Self(halves!(_mm256_srlv_epi64, self.0, bits.0))
+    }
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        let [low, high] = vector!([_mm256_permute4x64_epi64::<0x93>(self.0[0]), _mm256_permute4x64_epi64::<0x93>(self.0[1])]);
+        Self([low, vector!(_mm256_blend_epi32::<0x03>(high, low))])
+    }
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        let [low, high] = vector!([_mm256_permute4x64_epi64::<0x39>(self.0[0]), _mm256_permute4x64_epi64::<0x39>(self.0[1])]);
+        Self([vector!(_mm256_blend_epi32::<0xc0>(low, high)), high])
+    }
+    #[inline(always)]
+    fn from_square([nw, ne, sw, se]: [&Leaf; 4], index: usize) -> Self {
+        let west = Self(vector!([_mm256_cvtepu32_epi64(four_rows(nw, index)), _mm256_cvtepu32_epi64(four_rows(sw, index))]));
+        let east = Self(vector!([_mm256_cvtepu32_epi64(four_rows(ne, index)), _mm256_cvtepu32_epi64(four_rows(se, index))]));
+        west | east.shift_up(32)
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Avx512(__m512i);
+
+bit_operators!(Avx512, |a, b| vector!(_mm512_and_si512(a, b)), vector!(_mm512_or_si512(a, b)), vector!(_mm512_xor_si512(a, b)));
+
+/// Any function of three bits: bit 4a + 2b + c of `TABLE`.
+#[inline(always)]
+fn ternary<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
+    Avx512(vector!(_mm512_ternarylogic_epi64::<TABLE>(a.0, b.0, c.0)))
+}
+
+impl Lanes for Avx512 {
+    #[inline(always)]
+    fn load(words: &Words) -> Self {
+        vector!(transmute::<Words, Self>(*words))
+    }
+    #[inline(always)]
+    fn words(self) -> Words {
+        vector!(transmute::<Self, Words>(self))
+    }
+    #[inline(always)]
+    fn splat(word: u64) -> Self {
+        Self(vector!(_mm512_set1_epi64(word as i64)))
+    }
+    #[inline(always)]
+    fn and_not(self, other: Self) -> Self {
+        Self(vector!(_mm512_andnot_si512(other.0, self.0)))
+    }
+    #[inline(always)]
+    fn shift_up(self, bits: u32) -> Self {
+        Self(vector!(_mm512_sllv_epi64(self.0, Self::splat(bits.into()).0)))
+    }
+    #[inline(always)]
+    fn shift_down(self, bits: u32) -> Self {
+        Self(vector!(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)))
+    }
+    #[inline(always)]
+    fn previous_lanes(self) -> Self {
+        Self(vector!(_mm512_alignr_epi64::<7>(self.0, self.0)))
+    }
+    #[inline(always)]
+    fn next_lanes(self) -> Self {
+        Self(vector!(_mm512_alignr_epi64::<1>(self.0, self.0)))
+    }
+    #[inline(always)]
+    fn from_square([nw, ne, sw, se]: [&Leaf; 4], index: usize) -> Self {
+        let west = Self(vector!(_mm512_cvtepu32_epi64(_mm256_set_m128i(four_rows(sw, index), four_rows(nw, index)))));
+        let east = Self(vector!(_mm512_cvtepu32_epi64(_mm256_set_m128i(four_rows(se, index), four_rows(ne, index)))));
+        west | east.shift_up(32)
+    }
+    #[inline(always)]
+    fn add(self, second: Self, third: Self) -> [Self; 2] {
+        // Taking the twos from the units lets both instructions overwrite an input that is spent.
+        let units = ternary::<0x96>(self, second, third);
+        [units, ternary::<0xd4>(third, second, units)]
+    }
+    #[inline(always)]
+    fn choose(self, set: Self, clear: Self) -> Self {
+        ternary::<0xca>(self, set, clear)
+    }
+    #[inline(always)]
+    fn conway(self, units: Self, carry: Self, twos: Self, fours: Self) -> Self {
+        // These three gates come from an exhaustive search; the tests check all 512 cases.
+        let three_or_four = ternary::<0x29>(twos, fours, ternary::<0x16>(units, carry, fours));
+        ternary::<0xa8>(units, self, three_or_four)
+    }
+}

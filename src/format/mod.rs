@@ -1,0 +1,18 @@
+//! Pattern files: one module for each format, and the built-in library.
+
+pub mod apgcode;
+mod draft;
+pub mod library;
+mod life;
+mod lines;
+mod macrocell;
+mod mcell;
+mod read;
+mod rle;
+mod rows;
+mod runs;
+pub mod text;
+mod text_rows;
+mod write;
+
+pub use write::{Format, write_atomically};

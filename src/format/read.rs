@@ -1,0 +1,113 @@
+//! Recognises a file by its content and hands it to its reader.
+
+use std::fs::File;
+use std::io::Read;
+use std::path::Path;
+
+use super::draft::{Draft, LINE_OVERHEAD, MAX_COMMENTS, too_many_comments};
+use super::lines::{Lines, MAX_BYTES, too_large};
+use super::{apgcode, library, life, macrocell, mcell, rle, text};
+use crate::error::{Error, Result, excerpt};
+use crate::pattern::Pattern;
+
+type Reader = fn(&mut Lines) -> Result<Pattern>;
+
+impl Pattern {
+    /// Reads a file in any supported format, gzipped or not, whatever its extension.
+    ///
+    /// # Errors
+    /// If the file cannot be read, is damaged, or is past a limit of docs/formats.md.
+    pub fn load(path: impl AsRef<Path>) -> Result<Self> {
+        let name = path.as_ref().display().to_string();
+        let file = File::open(path).map_err(|error| Error::io(&name, error))?;
+        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+            return Err(Error::Syntax { file: name, line: 1, cause: too_large() });
+        }
+        Self::read(file, &name)
+    }
+
+    /// Reads any supported format from a stream. `name` stands for it in errors.
+    ///
+    /// ```
+    /// let glider = vivant::Pattern::read("bo$2bo$3o!".as_bytes(), "example")?;
+    /// assert_eq!(glider.population(), 5u32.into());
+    /// # Ok::<(), vivant::Error>(())
+    /// ```
+    ///
+    /// # Errors
+    /// As for [`Pattern::load`].
+    pub fn read(source: impl Read, name: &str) -> Result<Self> {
+        let mut lines = Lines::new(source, name)?;
+        let pattern = recognise(&mut lines)?(&mut lines)?;
+        // Damage to a compressed file may show only at its end.
+        while lines.advance()? {}
+        Ok(pattern)
+    }
+
+    /// A built-in pattern such as `gosper-gun`, or the object with an apgcode such as `xq4_153`.
+    ///
+    /// # Errors
+    /// If there is none of this name.
+    pub fn named(name: &str) -> Result<Self> {
+        match (library::find(name), apgcode::data(name)) {
+            (Some(entry), _) => Ok(entry.pattern()),
+            (None, Some(_)) => Self::read(name.as_bytes(), &excerpt(name)),
+            (None, None) => Err(Error::Invalid(format!("there is no built-in pattern called \"{}\"", excerpt(name)))),
+        }
+    }
+}
+
+/// Looks past the comments for a line that tells the format, then rewinds.
+fn recognise(lines: &mut Lines) -> Result<Reader> {
+    let (mut seen, mut bytes, mut has_block) = (Vec::new(), 0, false);
+    let mut reader: Option<Reader> = None;
+    while reader.is_none() && lines.advance()? {
+        let start = lines.start();
+        let starts_with = |prefix: &str| start.get(..prefix.len()).is_some_and(|first| first.eq_ignore_ascii_case(prefix));
+        has_block |= start == "#P" || start.starts_with("#P ");
+        reader = match start.chars().next() {
+            None if seen.is_empty() => continue,
+            _ if starts_with("[M2]") => Some(macrocell::read),
+            _ if starts_with("#Life 1.0") => Some(life::read),
+            _ if starts_with("#MCell") => Some(mcell::read),
+            _ if starts_with("@RULE") => return Err(lines.error("this is a rule table; rule tables are not supported")),
+            None | Some('#' | '!') => None,
+            Some('<') => return Err(lines.error("this is a web page, not a pattern; save the pattern's own text")),
+            _ if rle::is_header(&start) && !start.contains('[') || rle::is_cells(&start) => Some(rle::read),
+            _ if apgcode::data(&start).is_some() => Some(read_apgcode),
+            _ if has_block => Some(life::read),
+            _ => Some(text::read),
+        };
+        // Rows of a picture may start with # too, and are no comments.
+        bytes += lines.bytes().len() + LINE_OVERHEAD;
+        if reader.is_none() && bytes > MAX_COMMENTS {
+            if start.is_empty() || !start.chars().all(|c| "#. ".contains(c)) {
+                return Err(lines.error(too_many_comments()));
+            }
+            reader = Some(text::read);
+        }
+        seen.push(lines.keep());
+    }
+    if seen.is_empty() {
+        return Err(lines.error("the file is empty"));
+    }
+    lines.replay(seen);
+    Ok(reader.unwrap_or(text::read))
+}
+
+fn read_apgcode(lines: &mut Lines) -> Result<Pattern> {
+    let (mut draft, mut cells) = (Draft::default(), None);
+    while lines.advance()? {
+        let text = lines.text()?;
+        match (text.trim(), apgcode::data(text.trim())) {
+            ("", _) => {}
+            (comment, _) if comment.starts_with(['#', '!']) => draft.tagged_comment(&comment[1..], lines)?,
+            (code, Some(data)) if cells.is_none() => {
+                cells = Some(apgcode::decode(data).map_err(|cause| lines.error(cause))?);
+                draft.pattern.name.get_or_insert(excerpt(code));
+            }
+            _ => return Err(lines.error("a file holds one apgcode and nothing after it")),
+        }
+    }
+    draft.finish(cells.unwrap_or_default(), lines)
+}

@@ -1,0 +1,92 @@
+//! Pictures of cells: plaintext `.cells`, and the grids that pupils' programs print.
+
+use std::io::{self, Write};
+
+use num_traits::ToPrimitive;
+
+use super::draft::{Draft, check_size};
+use super::lines::Lines;
+use super::rows::{try_for_each_run, write_comments};
+use super::text_rows::{Line, Scanner};
+use crate::error::{Result, excerpt};
+use crate::pattern::{Canvas, Pattern, Rect, level_for};
+
+/// The most lines of titles above a grid; more is prose, not a pattern.
+const MAX_HEADINGS: usize = 5;
+
+/// Reads a picture, with its first cell at (0, 0).
+pub fn read(lines: &mut Lines) -> Result<Pattern> {
+    let (mut draft, mut canvas, mut scanner) = (Draft::default(), Canvas::default(), Scanner::default());
+    let (mut y, mut blanks, mut headings) = (0, 0, Vec::new());
+    let (mut numeric_width, mut spacing, mut is_plaintext) = (None, None, false);
+    while lines.advance()? {
+        let text = lines.text()?;
+        if let Some(comment) = text.trim().strip_prefix('!') {
+            draft.labelled_comment(comment, lines)?;
+            is_plaintext = true;
+            continue;
+        }
+        let text = if is_plaintext { text.trim() } else { &text };
+        let rows = match scanner.scan(text).map_err(|cause| lines.error(cause))? {
+            Line::Blank => {
+                blanks += i64::from((y > 0 || is_plaintext) && !scanner.in_list());
+                continue;
+            }
+            Line::Heading if y > 0 => return Err(lines.error(format!("\"{}\" is not a row of cells; vivant check reads a series of grids", excerpt(text.trim())))),
+            Line::Heading if headings.len() == MAX_HEADINGS => break,
+            Line::Heading => {
+                headings.push(lines.number());
+                draft.labelled_comment(text.trim().trim_start_matches('#'), lines)?;
+                continue;
+            }
+            Line::Rows(rows) => rows,
+        };
+        for row in rows {
+            let skipped = std::mem::take(&mut blanks);
+            if !row.is_numeric {
+                y += skipped;
+            } else if y > 0 && *spacing.get_or_insert(skipped > 0) != (skipped > 0) {
+                return Err(lines.error("an empty line splits the grid; remove it, or use vivant check for a series of grids"));
+            } else if *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
+                return Err(lines.error(format!("this row has {} cells and the first has {}", row.cells.len(), numeric_width.unwrap_or(0))));
+            }
+            canvas.rows_done(y);
+            row.cells.iter().zip(0..).filter(|&(&alive, _)| alive).for_each(|(_, x)| canvas.set(x, y));
+            check_size(&canvas, 0).map_err(|cause| lines.error(cause))?;
+            y += 1;
+        }
+    }
+    scanner.finish().map_err(|cause| lines.error(cause))?;
+    if y == 0 && (!is_plaintext || !headings.is_empty()) {
+        return Err(lines.error_at(headings.first().copied().unwrap_or(1), "this is not a pattern in any format that vivant reads"));
+    }
+    draft.finish(canvas.finish(), lines)
+}
+
+/// What a picture shows: the whole of a bounded grid, or else the live cells' bounds.
+pub fn frame(pattern: &Pattern) -> Rect {
+    pattern.rule.grid.as_ref().map(Rect::of_grid).or_else(|| pattern.bounds()).unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32))
+}
+
+/// Writes plaintext.
+pub fn write_cells(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
+    write_comments(pattern, ["!Name: ", "!Author: ", "!"], out)?;
+    write_picture(pattern, &frame(pattern), [".", "O"], "", out)
+}
+
+/// Writes every cell of a frame that holds the pattern, as one of two signs.
+pub fn write_picture(pattern: &Pattern, frame: &Rect, [dead, alive]: [&str; 2], separator: &str, out: &mut dyn Write) -> io::Result<()> {
+    let (width, height) = frame.width.to_u64().zip(frame.height.to_u64()).ok_or(io::ErrorKind::InvalidInput)?;
+    let cells = pattern.cells.reframed(&frame.x, &frame.y, level_for(&width.max(height).into()));
+    let mut written = 0;
+    let mut fill = |sign: &str, until: u64| -> io::Result<()> {
+        while written < until {
+            written += 1;
+            out.write_all(sign.as_bytes())?;
+            out.write_all(if written % width == 0 { "\n" } else { separator }.as_bytes())?;
+        }
+        Ok(())
+    };
+    try_for_each_run(&cells, |x, y, length| fill(dead, y * width + x).and_then(|()| fill(alive, y * width + x + length)))?;
+    fill(dead, width * height)
+}

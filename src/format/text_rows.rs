@@ -1,0 +1,156 @@
+//! Turns the lines of a picture of cells into rows, however a program or a spreadsheet printed them.
+
+use super::runs::unexpected;
+
+const ALIVE: &str = "#OoXx*█■⬛●";
+const DEAD: &str = ".·□⬜○";
+
+/// A row of cells.
+pub struct Row {
+    /// From the left, whether each is alive.
+    pub cells: Vec<bool>,
+    /// Whether it spells out its dead cells as numbers or booleans, so that no row may be shorter.
+    pub is_numeric: bool,
+}
+
+/// What a line holds.
+pub enum Line {
+    /// Nothing.
+    Blank,
+    /// Words or a ruled line, and no cells.
+    Heading,
+    /// The rows that end on this line: none in the middle of a list, several for a list of lists.
+    Rows(Vec<Row>),
+}
+
+/// Reads line after line. Inside brackets a row ends at its bracket, and elsewhere at the line's end.
+#[derive(Default)]
+pub struct Scanner {
+    depth: usize,
+    cells: Vec<bool>,
+    is_numeric: bool,
+    saw_dead: bool,
+    first_alive: Option<char>,
+    /// What would be a dead cell, if the picture turns out to have no other sign for one.
+    doubtful: Option<char>,
+}
+
+impl Scanner {
+    /// Reads a line.
+    pub fn scan(&mut self, line: &str) -> Result<Line, String> {
+        let trimmed = line.trim();
+        if trimmed.is_empty() {
+            return Ok(Line::Blank);
+        }
+        // A list may be assigned to a name, or wrapped in a call such as array(…).
+        let named = trimmed.find('[').filter(|&at| self.depth == 0 && trimmed[..at].trim_end().ends_with(['=', '(', ':']));
+        let before = (self.depth, self.cells.len());
+        match self.scan_cells(named.map_or(line.trim_end(), |at| &trimmed[at..])) {
+            Err(_) if before.0 == 0 && is_heading(trimmed) => {
+                (self.depth, self.is_numeric) = (0, false);
+                self.cells.truncate(before.1);
+                Ok(Line::Heading)
+            }
+            rows => rows.map(Line::Rows),
+        }
+    }
+
+    fn scan_cells(&mut self, line: &str) -> Result<Vec<Row>, String> {
+        let mut rows = Vec::new();
+        let is_mark = |c: char| c.is_whitespace() || ",;|[]()\"'".contains(c);
+        let (mut rest, mut field_is_empty, mut delimited) = (line, self.depth == 0, false);
+        while let Some(first) = rest.chars().next() {
+            let length = if is_mark(first) { first.len_utf8() } else { rest.find(is_mark).unwrap_or(rest.len()) };
+            match first {
+                '[' => self.depth += 1,
+                ']' => {
+                    self.depth = self.depth.checked_sub(1).ok_or("a ] closes no list")?;
+                    field_is_empty = false;
+                    self.end_row(&mut rows);
+                }
+                // A spreadsheet leaves dead cells blank.
+                ',' | ';' | '\t' if self.depth == 0 && (first != '\t' || !self.cells.is_empty()) => {
+                    if std::mem::replace(&mut field_is_empty, true) {
+                        self.cells.push(false);
+                        (self.saw_dead, delimited) = (true, true);
+                    }
+                }
+                ' ' if self.depth == 0 && (self.cells.is_empty() || !field_is_empty) => self.doubtful = self.doubtful.or(Some(' ')),
+                _ if is_mark(first) => {}
+                _ => {
+                    let before = self.cells.len();
+                    self.scan_word(&rest[..length])?;
+                    field_is_empty = false;
+                    // In a list of strings, each string is a row.
+                    if self.depth > 0 && self.cells.len() > before + 1 && rest[length..].starts_with(['"', '\'']) {
+                        self.end_row(&mut rows);
+                    }
+                }
+            }
+            rest = &rest[length..];
+        }
+        if self.depth == 0 {
+            self.is_numeric &= !delimited && !line.ends_with([',', ';']);
+            self.end_row(&mut rows);
+        }
+        Ok(rows)
+    }
+
+    fn scan_word(&mut self, word: &str) -> Result<(), String> {
+        let is_decimal = word.starts_with(['0', '1']) && word[1..].starts_with('.');
+        let value = truth(word).or_else(|| word.parse::<f64>().ok().filter(|&value| is_decimal && (value == 0.0 || value == 1.0)).map(|value| value == 1.0));
+        if let Some(alive) = value {
+            (self.is_numeric, self.saw_dead) = (true, true);
+            self.cells.push(alive);
+            return Ok(());
+        }
+        if let Some(at) = word.find(|c| c != '0' && c != '1' && !ALIVE.contains(c) && !DEAD.contains(c)) {
+            return Err(format!("{}; write 0 and 1, or . with #, O, X or *", unexpected(&word.as_bytes()[at..])));
+        }
+        if word.contains(['0', '1']) && word.contains('.') {
+            return Err("a cell is neither 0 nor 1".into());
+        }
+        for c in word.chars() {
+            let alive = c == '1' || ALIVE.contains(c);
+            self.is_numeric |= c.is_ascii_digit();
+            self.saw_dead |= !alive || c == '1';
+            if alive && *self.first_alive.get_or_insert(c) != c {
+                self.doubtful = Some(c);
+            }
+            self.cells.push(alive);
+        }
+        Ok(())
+    }
+
+    fn end_row(&mut self, rows: &mut Vec<Row>) {
+        if !self.cells.is_empty() {
+            rows.push(Row { cells: std::mem::take(&mut self.cells), is_numeric: std::mem::take(&mut self.is_numeric) });
+        }
+    }
+
+    /// Whether a list is open.
+    pub fn in_list(&self) -> bool {
+        self.depth > 0
+    }
+
+    /// Checks that the text, now at its end, had one meaning.
+    pub fn finish(&self) -> Result<(), String> {
+        match self.doubtful {
+            _ if self.in_list() => Err("a list is not closed; the file seems to be cut short".into()),
+            Some(sign) if !self.saw_dead && self.first_alive.is_some() => Err(format!("it is not clear whether {sign:?} is a dead cell; write dead cells as . or 0")),
+            _ => Ok(()),
+        }
+    }
+}
+
+fn truth(word: &str) -> Option<bool> {
+    let is_any = |names: [&str; 2]| names.iter().any(|name| word.eq_ignore_ascii_case(name));
+    if is_any(["true", "vrai"]) { Some(true) } else { is_any(["false", "faux"]).then_some(false) }
+}
+
+/// Tells a title from a damaged row: a title is a ruled line, or its first word is no cell.
+fn is_heading(line: &str) -> bool {
+    let first_word = line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+    let is_title = |word: &str| word.starts_with(char::is_alphabetic) && word.contains(|c: char| c.is_alphabetic() && !ALIVE.contains(c)) && truth(word).is_none();
+    !line.starts_with('.') && first_word.map_or(!line.contains(['.', '#']), is_title)
+}

@@ -1,0 +1,98 @@
+//! Numbers as people type them: generation counts and memory sizes.
+
+use num_bigint::BigUint;
+use num_traits::ToPrimitive;
+
+use crate::error::{Error, Result, excerpt};
+
+/// The most decimal digits of a count: past this, the digits themselves become the work.
+pub const MAX_DIGITS: usize = 100_000;
+
+/// Reads a count written `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
+pub fn parse_count(text: &str) -> Result<BigUint> {
+    let refuse = |cause: &str| Error::Invalid(format!("\"{}\" {cause}", excerpt(text)));
+    let malformed = || refuse("is not a count; write a whole number such as 1000, 1e6 or 2^20");
+    let too_long = || refuse(&format!("has more than {MAX_DIGITS} digits"));
+    if text.len() > 2 * MAX_DIGITS {
+        return Err(too_long());
+    }
+    let whole = |digits: &str| parse_whole(digits.trim()).ok_or_else(malformed);
+    let power = |base: BigUint, exponent: BigUint| match exponent.to_u32() {
+        Some(exponent) if log10(&base) * f64::from(exponent) <= MAX_DIGITS as f64 => Ok(base.pow(exponent)),
+        _ => Err(too_long()),
+    };
+    let count = if let Some((base, exponent)) = text.split_once('^').or_else(|| text.split_once("**")) {
+        power(whole(base)?, whole(exponent)?)?
+    } else if let Some((mantissa, exponent)) = text.split_once(['e', 'E']) {
+        let (units, decimals) = mantissa.split_once('.').unwrap_or((mantissa, ""));
+        let exponent = whole(exponent.strip_prefix('+').unwrap_or(exponent))?;
+        let decimals = decimals.trim_end_matches('0');
+        if exponent < decimals.len().into() {
+            return Err(malformed());
+        }
+        whole(&format!("{units}{decimals}"))? * power(10u32.into(), exponent - decimals.len())?
+    } else {
+        whole(text)?
+    };
+    if log10(&count) > MAX_DIGITS as f64 + 0.5 { Err(too_long()) } else { Ok(count) }
+}
+
+/// Digits, with `_` anywhere, or with commas or spaces between groups of three.
+fn parse_whole(text: &str) -> Option<BigUint> {
+    let mut groups = text.split([',', ' ', '\u{a0}', '\u{202f}']);
+    let mut digits = groups.next().filter(|first| !first.is_empty())?.replace('_', "");
+    for group in groups {
+        digits += (group.len() == 3).then_some(group)?;
+    }
+    digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
+}
+
+/// The decimal logarithm of a number of any size; minus infinity for zero.
+pub fn log10(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    (number >> dropped).to_f64().unwrap_or_default().log10() + dropped as f64 * 2f64.log10()
+}
+
+/// Reads a memory size such as `512M`, `2G` or `1.5 GiB`, in bytes. Units are powers of 1024.
+pub fn parse_memory(text: &str) -> Result<u64> {
+    let lower = text.trim().to_ascii_lowercase();
+    let (amount, unit) = lower.split_at(lower.find(char::is_alphabetic).unwrap_or(lower.len()));
+    let bytes = amount.trim().parse::<f64>().ok().and_then(|amount| {
+        let (prefix, rest) = unit.split_at_checked(1)?;
+        let power = "kmgt".find(prefix).filter(|_| ["", "b", "ib", "o", "io"].contains(&rest))?;
+        Some((amount * 1024f64.powi(power as i32 + 1)) as u64)
+    });
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or_else(|| {
+        Error::Invalid(format!("\"{}\" is not a memory size of at least 1M; write for instance 512M or 2G", excerpt(text)))
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_spelling_of_a_million() {
+        for text in ["1000000", "1_000_000", "1,000,000", "1 000 000", "1e6", "1E+6", "0.1e7", "10^6", " 10**6 "] {
+            assert_eq!(parse_count(text).unwrap(), 1_000_000u32.into(), "{text}");
+        }
+        assert_eq!(parse_count("2^100").unwrap(), BigUint::from(1u32) << 100);
+    }
+
+    #[test]
+    fn fractions_signs_and_giants_are_refused() {
+        for text in ["", "-1", "1.5", "1,5", "1.25e1", "e5", "2^", "2^2^2", "1e100001", "9^9999999999", "٣"] {
+            assert!(parse_count(text).is_err(), "{text}");
+        }
+    }
+
+    #[test]
+    fn memory_sizes() {
+        assert_eq!(parse_memory("512M").unwrap(), 512 << 20);
+        assert_eq!(parse_memory("1.5 GiB").unwrap(), 3 << 29);
+        assert_eq!(parse_memory("2Go").unwrap(), 2 << 30);
+        for text in ["", "512", "1K", "-2G", "2X", "2é", "nanG"] {
+            assert!(parse_memory(text).is_err(), "{text}");
+        }
+    }
+}

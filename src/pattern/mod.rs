@@ -1,0 +1,119 @@
+//! Patterns, as plain data: cells with a rule, a generation and a name.
+
+mod canvas;
+mod cells;
+mod edit;
+mod leaf;
+mod rect;
+mod shades;
+mod tree;
+
+use num_bigint::{BigInt, BigUint};
+
+pub use canvas::Canvas;
+pub use cells::Cells;
+pub use edit::level_for;
+pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, set_bits};
+pub use rect::Rect;
+pub use shades::shade;
+pub use tree::{Interner, Quad, Tree};
+
+use crate::error::{Error, Result};
+use crate::rule::Rule;
+
+/// Live cells with their rule and generation. It is cheap to clone, whatever its size.
+///
+/// ```
+/// let blinker = vivant::Pattern::from_cells([(0, 0), (1, 0), (2, 0)]);
+/// assert_eq!(blinker.population(), 3u32.into());
+/// assert!(blinker.is_alive(2, 0));
+/// assert_eq!(blinker.bounds().unwrap().width, 3u32.into());
+/// ```
+#[derive(Clone, Debug, Default)]
+pub struct Pattern {
+    /// Always inside the rule's grid, if it has one.
+    pub(crate) cells: Cells,
+    pub(crate) rule: Rule,
+    /// False if the source named no rule, so that the config's may apply.
+    pub(crate) names_rule: bool,
+    pub(crate) generation: BigUint,
+    pub(crate) name: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) comments: Vec<String>,
+    /// What reading the source had to leave out.
+    pub(crate) warnings: Vec<String>,
+}
+
+impl Pattern {
+    /// These cells, as (x, y), at generation 0 under Conway's rule.
+    pub fn from_cells(cells: impl IntoIterator<Item = (i32, i32)>) -> Self {
+        Self::of(Cells::from_points(cells.into_iter().map(|(x, y)| (x.into(), y.into()))))
+    }
+
+    pub(crate) fn of(cells: Cells) -> Self {
+        Self { cells, ..Self::default() }
+    }
+
+    /// The number of live cells. Under a B0 rule: of cells that differ from the background.
+    pub fn population(&self) -> BigUint {
+        self.cells.population()
+    }
+
+    /// The smallest rectangle that holds every live cell; `None` if there is none.
+    pub fn bounds(&self) -> Option<Rect> {
+        self.cells.bounds()
+    }
+
+    /// Whether the cell in column `x` and row `y` is alive.
+    pub fn is_alive(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
+        self.cells.get(&x.into(), &y.into())
+    }
+
+    /// The generation that these cells are.
+    pub fn generation(&self) -> &BigUint {
+        &self.generation
+    }
+
+    /// The rule and grid.
+    pub fn rule(&self) -> &Rule {
+        &self.rule
+    }
+
+    /// The name that the pattern's file gives.
+    pub fn name(&self) -> Option<&str> {
+        self.name.as_deref()
+    }
+
+    /// The comments of the pattern's file, a line each.
+    pub fn comments(&self) -> impl Iterator<Item = &str> {
+        self.comments.iter().map(String::as_str)
+    }
+
+    /// The same cells under another rule. On a grid of another size they are centred.
+    ///
+    /// # Errors
+    /// If the cells do not fit on the rule's grid.
+    pub fn with_rule(&self, rule: Rule) -> Result<Self> {
+        let size = |rule: &Rule| rule.grid.map(|grid| (grid.width, grid.height));
+        let recentre = rule.grid.is_some() && size(&rule) != size(&self.rule);
+        let cells = if recentre { self.cells.centred_on(&BigInt::ZERO, &BigInt::ZERO) } else { self.cells.clone() };
+        let pattern = Self { cells, rule, names_rule: true, ..self.clone() };
+        pattern.check_fit().map_err(Error::Invalid)?;
+        Ok(pattern)
+    }
+
+    /// Says why the cells are not all on the grid, if they are not.
+    pub(crate) fn check_fit(&self) -> Result<(), String> {
+        let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.bounds()?))) else {
+            return Ok(());
+        };
+        let sizes = format!("the pattern is {}x{} and the grid is {}x{}", bounds.width, bounds.height, grid.width, grid.height);
+        if bounds.width > grid.width || bounds.height > grid.height {
+            Err(format!("{sizes}: it does not fit"))
+        } else if !grid.contains(&bounds) {
+            Err(format!("{sizes}, but starts at {},{}: at {},{} the pattern does not fit", grid.x, grid.y, bounds.x, bounds.y))
+        } else {
+            Ok(())
+        }
+    }
+}
