@@ -16,13 +16,23 @@ use crate::pattern::{Cells, Interner, LEAF_LEVEL, Leaf, Pattern, Quad, Tree, lev
 /// The highest level: enough for whatever the longest generation count can make.
 pub const MAX_LEVEL: u32 = 400_000;
 
-/// A line of the file. Up to level 3 it is a picture, a byte to a row; above, it has children.
+/// A line of the file.
 #[derive(Clone, Copy, Default)]
 struct Square {
     level: u32,
+    /// Up to level 3, the first two words are a picture, a byte to a row.
     children: Quad,
-    picture: u64,
     has_parent: bool,
+}
+
+impl Square {
+    fn with_picture(level: u32, picture: u64) -> Self {
+        Self { level, children: [picture as u32, (picture >> 32) as u32, 0, 0], has_parent: false }
+    }
+
+    fn picture(&self) -> u64 {
+        u64::from(self.children[0]) | u64::from(self.children[1]) << 32
+    }
 }
 
 /// Reads a macrocell file.
@@ -53,24 +63,23 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     }
     let half = BigInt::from(1) << root.level >> 1;
     let split = |_, index: u32| squares[index as usize].children.map(|child| (child != 0).then_some(child));
-    let tree = Tree::grow(root.level.max(LEAF_LEVEL), others.len() as u32, split, |index| {
-        let mut leaf = Leaf::EMPTY;
-        paint(&squares, index, (0, 0), &mut leaf);
-        leaf
-    });
+    let tree = Tree::grow(root.level.max(LEAF_LEVEL), others.len() as u32, split, |index| paint(&squares, index));
     draft.finish(Cells::new(tree, -&half, 1 - &half), lines)
 }
 
-fn paint(squares: &[Square], index: u32, (x, y): (usize, usize), leaf: &mut Leaf) {
-    let square = &squares[index as usize];
-    if square.level <= 3 {
-        (0..8).for_each(|row| *leaf.row_mut(y + row) |= u32::from((square.picture >> (8 * row)) as u8) << x);
-        return;
-    }
-    let half = 1 << (square.level - 1);
-    for (quarter, &child) in square.children.iter().enumerate().filter(|&(_, &child)| child != 0) {
-        paint(squares, child, (x + quarter % 2 * half, y + quarter / 2 * half), leaf);
-    }
+/// The leaf with a square of level 5 or less in its corner.
+fn paint(squares: &[Square], index: u32) -> Leaf {
+    let quarter = |index: u32, level: u32, quarter: usize| match &squares[index as usize] {
+        square if square.level == level => square.children[quarter],
+        _ if quarter == 0 => index,
+        _ => 0,
+    };
+    let pictures: [[u8; 8]; 16] = array::from_fn(|at| {
+        let (x, y) = (at % 4, at / 4);
+        let sixteen = quarter(index, 5, y / 2 * 2 + x / 2);
+        squares[quarter(sixteen, 4, y % 2 * 2 + x % 2) as usize].picture().to_le_bytes()
+    });
+    Leaf::from_rows(|y| u32::from_le_bytes(array::from_fn(|x| pictures[y / 8 * 4 + x][y % 8])))
 }
 
 fn read_leaf(line: &[u8]) -> Result<Square, String> {
@@ -84,20 +93,28 @@ fn read_leaf(line: &[u8]) -> Result<Square, String> {
             _ => return Err(unexpected(&line[at..])),
         }
     }
-    Ok(Square { level: 3, picture, ..Square::default() })
+    Ok(Square::with_picture(3, picture))
 }
 
 fn read_node(line: &[u8], squares: &mut [Square], draft: &mut Draft) -> Result<Square, String> {
-    let number = |word: &[u8]| word.iter().try_fold(0u32, |number, &byte| number.checked_mul(10)?.checked_add((byte as char).to_digit(10)?));
-    let mut words = line.split(u8::is_ascii_whitespace).filter(|word| !word.is_empty()).map(number);
-    let [Some(Some(level @ 1..)), Some(Some(nw)), Some(Some(ne)), Some(Some(sw)), Some(Some(se)), None] = array::from_fn(|_| words.next()) else {
-        return Err("a node is five numbers: its level and its four children".into());
-    };
+    const MALFORMED: &str = "a node is five numbers: its level and its four children";
+    let (mut numbers, mut count, mut in_number) = ([0u32; 5], 0, false);
+    for &byte in line {
+        if byte.is_ascii_digit() {
+            count += usize::from(!in_number);
+            let number = numbers.get_mut(count - 1).ok_or(MALFORMED)?;
+            *number = number.saturating_mul(10).saturating_add((byte - b'0').into());
+        } else if !byte.is_ascii_whitespace() {
+            return Err(MALFORMED.into());
+        }
+        in_number = byte.is_ascii_digit();
+    }
+    let (5, [level @ (1..), children @ ..]) = (count, numbers) else { return Err(MALFORMED.into()) };
     if level > MAX_LEVEL {
         return Err(format!("level {level} is past the limit of {MAX_LEVEL}"));
     }
-    let mut square = Square { level, children: [nw, ne, sw, se], ..Square::default() };
-    for (quarter, child) in square.children.into_iter().enumerate().filter(|&(_, child)| child != 0) {
+    let mut whole = 0;
+    for (quarter, child) in children.into_iter().enumerate().filter(|&(_, child)| child != 0) {
         let picture = if level == 1 {
             draft.is_alive(child)?.into()
         } else {
@@ -106,13 +123,13 @@ fn read_node(line: &[u8], squares: &mut [Square], draft: &mut Draft) -> Result<S
                 return Err(format!("node {child} has level {}, so it cannot be a child at level {level}", below.level));
             }
             below.has_parent = true;
-            below.picture
+            below.picture()
         };
         if level <= 3 {
-            square.picture |= picture << ((quarter % 2 + quarter / 2 * 8) << (level - 1));
+            whole |= picture << ((quarter % 2 + quarter / 2 * 8) << (level - 1));
         }
     }
-    Ok(square)
+    Ok(if level <= 3 { Square::with_picture(level, whole) } else { Square { level, children, has_parent: false } })
 }
 
 /// Writes a macrocell file.

@@ -1,5 +1,7 @@
 //! The run-length stream of cells that RLE and MCell share.
 
+use std::hint::select_unpredictable;
+
 use super::draft::{MAX_COORDINATE, check_size};
 use crate::pattern::{Canvas, Cells};
 
@@ -9,8 +11,8 @@ pub struct Runs {
     canvas: Canvas,
     x: i64,
     y: i64,
-    /// The count being read, if a digit has been seen.
-    count: Option<i64>,
+    /// The count being read; 0 before its first digit.
+    count: i64,
     /// Whether the final `!` has been read.
     pub ended: bool,
 }
@@ -18,58 +20,83 @@ pub struct Runs {
 impl Runs {
     /// Decodes a line. `is_alive` judges every letter but `b` and `o`.
     pub fn feed(&mut self, line: &[u8], mut is_alive: impl FnMut(u8) -> Result<bool, String>) -> Result<(), String> {
-        let (mut x, mut count, mut counting) = (self.x, self.count.unwrap_or(0), self.count.is_some());
-        for (at, &byte) in line.iter().enumerate() {
-            if byte.is_ascii_digit() {
-                if count > MAX_COORDINATE / 10 {
-                    return Err("a run count is too large".into());
+        let mut rest = line;
+        while !self.ended {
+            rest = &rest[self.feed_short_runs(rest)..];
+            check_size(&self.canvas, 0)?;
+            let run = self.count.max(1);
+            let alive = match *rest {
+                [] => break,
+                [b'0', ..] if self.count == 0 => return Err("a run count starts with 0".into()),
+                [b'0'..=b'9', ..] if self.count > MAX_COORDINATE / 10 => return Err("a run count is too large".into()),
+                [digit @ b'0'..=b'9', ..] => {
+                    self.count = self.count * 10 + i64::from(digit - b'0');
+                    None
                 }
-                (count, counting) = (count * 10 + i64::from(byte - b'0'), true);
-                continue;
-            }
-            let run = if counting { count } else { 1 };
-            let alive = match byte {
-                _ if run == 0 => return Err("a run count is 0".into()),
-                b'b' | b'o' | b'.' => byte == b'o',
-                b'$' => {
-                    (x, self.y, count, counting) = (0, self.y + run, 0, false);
+                [b'$', ..] => {
+                    (self.x, self.y, self.count) = (0, self.y + run, 0);
                     self.canvas.rows_done(self.y);
-                    if self.y > MAX_COORDINATE {
-                        return Err("the pattern is too high".into());
-                    }
-                    continue;
+                    None
                 }
-                b'!' => {
-                    (self.ended, counting) = (true, false);
-                    break;
+                [b'!', ..] => {
+                    (self.ended, self.count) = (true, 0);
+                    None
                 }
-                b' ' | b'\t' if counting => return Err(format!("a space stands between the count {count} and what it counts")),
-                b' ' | b'\t' => continue,
+                [b' ' | b'\t', ..] if self.count > 0 => return Err(format!("a space stands between the count {run} and what it counts")),
+                [b' ' | b'\t', ..] => None,
                 // Web pages indent with no-break spaces.
-                0xc2 if line.get(at + 1) == Some(&0xa0) => continue,
-                0xa0 if at > 0 && line[at - 1] == 0xc2 => continue,
-                _ if byte.is_ascii_alphabetic() => is_alive(byte)?,
-                _ => return Err(unexpected(&line[at..])),
+                [0xc2, 0xa0, ..] => {
+                    rest = &rest[1..];
+                    None
+                }
+                [tag @ (b'b' | b'o' | b'.'), ..] => Some(tag == b'o'),
+                [letter, ..] if letter.is_ascii_alphabetic() => Some(is_alive(letter)?),
+                _ => return Err(unexpected(rest)),
             };
-            if x + run > MAX_COORDINATE {
-                return Err("the pattern is too wide".into());
+            if self.y.max(self.x + run) > MAX_COORDINATE {
+                return Err("a run count is too large".into());
             }
-            if alive {
-                check_size(&self.canvas, run)?;
-                self.canvas.set_run(x, self.y, run);
+            if let Some(alive) = alive {
+                if alive {
+                    check_size(&self.canvas, run)?;
+                    self.canvas.set_run(self.x, self.y, run);
+                }
+                (self.x, self.count) = (self.x + run, 0);
             }
-            (x, count, counting) = (x + run, 0, false);
+            rest = &rest[1..];
         }
-        (self.x, self.count) = (x, counting.then_some(count));
         Ok(())
+    }
+
+    /// Takes short runs of `b` and `o`, and returns how many bytes they were.
+    ///
+    /// In a dense pattern these come at random, so nothing here branches on them.
+    fn feed_short_runs(&mut self, line: &[u8]) -> usize {
+        let (mut column, mut bit, mut count, mut word) = (self.x >> 5, self.x & 31, self.count, 0u64);
+        let mut taken = 0;
+        for &byte in &line[..line.len().min(4096)] {
+            let digit = i64::from(byte) - i64::from(b'0');
+            let (is_digit, is_alive) = ((digit >= i64::from(count == 0)) & (digit < 10), byte == b'o');
+            if !(is_digit | is_alive | (byte == b'b')) | (count > 32) {
+                break;
+            }
+            let run = select_unpredictable(is_digit, 0, count.max(1));
+            count = select_unpredictable(is_digit, count * 10 + digit, 0);
+            word |= ((u64::from(is_alive) << run) - u64::from(is_alive)) << bit;
+            (bit, taken) = (bit + run, taken + 1);
+            if bit >= 32 {
+                self.canvas.set_word(column, self.y, word as u32);
+                (column, bit, word) = (column + 1, bit - 32, word >> 32);
+            }
+        }
+        self.canvas.set_word(column, self.y, word as u32);
+        (self.x, self.count) = (column * 32 + bit, count);
+        taken
     }
 
     /// The cells, with the stream's start at (0, 0).
     pub fn finish(self) -> Result<Cells, &'static str> {
-        match self.count {
-            Some(_) => Err("the file ends in the middle of a run; it seems to be cut short"),
-            None => Ok(self.canvas.finish()),
-        }
+        if self.count > 0 { Err("the file ends in the middle of a run; it seems to be cut short") } else { Ok(self.canvas.finish()) }
     }
 }
 

@@ -1,6 +1,7 @@
 //! Raw memory for nodes, leaves and the hash table. Pages cost nothing until they are touched.
 #![allow(unsafe_code)]
 
+use std::marker::PhantomData;
 use std::ops::Range;
 use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
 
@@ -15,6 +16,8 @@ pub type Handle = u32;
 pub const UNIT: usize = size_of::<Node>();
 /// The units that a leaf takes.
 pub const LEAF_UNITS: u32 = (size_of::<Leaf>() / UNIT) as u32;
+/// The first handle after the empty node and the empty leaf.
+pub const FIRST: Handle = 2 * LEAF_UNITS;
 /// A result that has not been computed.
 pub const UNKNOWN: Handle = Handle::MAX;
 
@@ -32,7 +35,7 @@ pub struct Node {
     pub partial: AtomicU32,
     /// Which step `partial` belongs to.
     pub epoch: AtomicU32,
-    /// The last batch that asked for a result, so that it asks only once.
+    /// The batch that is computing a result, or 0.
     pub claim: AtomicU16,
     /// The store's clock when a result was last asked for.
     pub used: AtomicU8,
@@ -43,25 +46,31 @@ pub struct Node {
 /// Zeroed memory from the system.
 struct Pages {
     map: MmapRaw,
-    /// The distance to the first usable byte, which starts a huge page.
-    skip: usize,
+    /// The first usable byte, which starts a huge page.
+    start: *mut u8,
 }
+
+// SAFETY: `start` points into `map`, which may be sent and shared.
+unsafe impl Send for Pages {}
+// SAFETY: as for `Send`.
+unsafe impl Sync for Pages {}
 
 impl Pages {
     fn new(bytes: usize) -> Option<Self> {
         let map = MmapRaw::from(MmapOptions::new().len(bytes.checked_add(HUGE_PAGE)?).no_reserve_swap().map_anon().ok()?);
-        Some(Self { skip: map.as_ptr().align_offset(HUGE_PAGE), map })
+        Some(Self { start: map.as_mut_ptr().wrapping_add(map.as_ptr().align_offset(HUGE_PAGE)), map })
     }
 
-    #[inline(always)]
-    fn start(&self) -> *mut u8 {
-        self.map.as_mut_ptr().wrapping_add(self.skip)
+    /// The distance from the start of the mapping to one of the usable bytes.
+    #[cfg(unix)]
+    fn offset(&self, byte: usize) -> usize {
+        self.start.addr() - self.map.as_ptr().addr() + byte
     }
 
     /// Hashlife reads at random, so with small pages most reads would also miss the address cache.
     fn prefer_huge(&self, bytes: Range<usize>) {
         #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(memmap2::Advice::HugePage, self.skip + bytes.start, bytes.len());
+        let _ = self.map.advise_range(memmap2::Advice::HugePage, self.offset(bytes.start), bytes.len());
         #[cfg(not(target_os = "linux"))]
         let _ = bytes;
     }
@@ -102,7 +111,7 @@ impl std::ops::Deref for Slots {
     #[inline(always)]
     fn deref(&self) -> &[AtomicU64] {
         // SAFETY: the pages hold `count` aligned words, and any bits are a valid atomic.
-        unsafe { std::slice::from_raw_parts(self.pages.start().cast(), self.count) }
+        unsafe { std::slice::from_raw_parts(self.pages.start.cast(), self.count) }
     }
 }
 
@@ -118,7 +127,7 @@ pub struct Arena {
 impl Arena {
     /// Reserves addresses for this many units, a multiple of [`LEAF_UNITS`].
     pub fn new(units: u32) -> Option<Self> {
-        let bytes = (units as usize).checked_mul(UNIT)?;
+        let bytes = (units as usize + LEAF_UNITS as usize).checked_mul(UNIT)?;
         let pages = Pages::new(bytes)?;
         Some(Self { pages, units })
     }
@@ -133,61 +142,94 @@ impl Arena {
         self.units
     }
 
+    /// Read access, as a value that hot loops can keep in a register.
     #[inline(always)]
-    fn address<T>(&self, handle: Handle) -> *mut T {
-        debug_assert!(handle as usize * UNIT + size_of::<T>() <= self.units as usize * UNIT);
-        self.pages.start().wrapping_add(handle as usize * UNIT).cast()
+    pub fn view(&self) -> View<'_> {
+        View { start: self.pages.start.cast(), arena: PhantomData }
     }
 
-    /// The node at a handle.
-    #[inline(always)]
-    pub fn node(&self, handle: Handle) -> &Node {
-        // SAFETY: a handle is in bounds, and its plain fields do not change while `self` is shared.
-        unsafe { &*self.address(handle) }
+    /// Writes a node anywhere, during a collection.
+    pub fn overwrite_node(&mut self, handle: Handle, node: Node) {
+        self.view().fill_node(&mut Vacancy(handle..self.units), node);
     }
 
-    /// The leaf at a handle.
-    #[inline(always)]
-    pub fn leaf(&self, handle: Handle) -> &Leaf {
-        // SAFETY: as for `node`.
-        unsafe { &*self.address(handle) }
-    }
-
-    /// Starts loading a node.
-    #[inline(always)]
-    pub fn prefetch_node(&self, handle: Handle) {
-        prefetch(self.address::<Node>(handle));
-    }
-
-    /// Starts loading both cache lines of a leaf.
-    #[inline(always)]
-    pub fn prefetch_leaf(&self, handle: Handle) {
-        prefetch(self.address::<Node>(handle));
-        prefetch(self.address::<Node>(handle + 2));
-    }
-
-    /// Writes a node or leaf at the start of a vacancy, which the caller then shortens or reuses.
-    #[inline(always)]
-    pub fn fill<T>(&self, vacancy: &mut Vacancy, value: T) {
-        assert!(vacancy.0.len() * UNIT >= size_of::<T>());
-        // SAFETY: a vacancy is in bounds, has one owner, and no handle into it has been published.
-        unsafe { self.address::<T>(vacancy.0.start).write(value) }
-    }
-
-    /// Writes a node or leaf anywhere, during a collection.
-    pub fn overwrite<T>(&mut self, handle: Handle, value: T) {
-        self.fill(&mut Vacancy(handle..self.units), value);
+    /// Writes a leaf anywhere, during a collection.
+    pub fn overwrite_leaf(&mut self, handle: Handle, leaf: &Leaf) {
+        self.view().fill_leaf(&mut Vacancy(handle..self.units), leaf);
     }
 
     /// Gives the pages of unused units back to the system.
     pub fn release(&mut self, units: Range<Handle>) {
-        let start = (units.start as usize * UNIT).next_multiple_of(1 << 16);
+        let start = ((units.start + LEAF_UNITS) as usize * UNIT).next_multiple_of(1 << 16);
         let length = (units.end as usize * UNIT).saturating_sub(start) >> 16 << 16;
         #[cfg(unix)]
         // SAFETY: `&mut self` rules out references into the pages, which read as zero afterwards.
-        let _ = unsafe { self.pages.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.pages.skip + start, length) };
+        let _ = unsafe { self.pages.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.pages.offset(start), length) };
         #[cfg(not(unix))]
         let _ = (start, length);
+    }
+}
+
+/// A borrowed [`Arena`].
+#[derive(Clone, Copy)]
+pub struct View<'a> {
+    start: *mut Node,
+    arena: PhantomData<&'a Arena>,
+}
+
+impl<'a> View<'a> {
+    #[inline(always)]
+    fn node_address(self, handle: Handle) -> *mut Node {
+        self.start.wrapping_add(handle as usize)
+    }
+
+    /// A leaf lies one leaf past its handle, so that the empty leaf and the empty node are apart.
+    #[inline(always)]
+    fn leaf_address(self, handle: Handle) -> *mut Leaf {
+        self.node_address(handle).cast::<Leaf>().wrapping_add(1)
+    }
+
+    /// The node at a handle.
+    #[inline(always)]
+    pub fn node(self, handle: Handle) -> &'a Node {
+        // SAFETY: a handle is in bounds, and its plain fields do not change while the arena is shared.
+        unsafe { &*self.node_address(handle) }
+    }
+
+    /// The leaf at a handle.
+    #[inline(always)]
+    pub fn leaf(self, handle: Handle) -> &'a Leaf {
+        // SAFETY: as for `node`.
+        unsafe { &*self.leaf_address(handle) }
+    }
+
+    /// Starts loading a node.
+    #[inline(always)]
+    pub fn prefetch_node(self, handle: Handle) {
+        prefetch(self.node_address(handle));
+    }
+
+    /// Starts loading both cache lines of a leaf.
+    #[inline(always)]
+    pub fn prefetch_leaf(self, handle: Handle) {
+        prefetch(self.leaf_address(handle));
+        prefetch(self.leaf_address(handle).wrapping_byte_add(64));
+    }
+
+    /// Writes a node at the start of a vacancy, which the caller then shortens or reuses.
+    #[inline(always)]
+    pub fn fill_node(self, vacancy: &mut Vacancy, node: Node) {
+        assert!(!vacancy.0.is_empty());
+        // SAFETY: a vacancy is in bounds, has one owner, and no handle into it has been published.
+        unsafe { self.node_address(vacancy.0.start).write(node) }
+    }
+
+    /// [`View::fill_node`] for a leaf.
+    #[inline(always)]
+    pub fn fill_leaf(self, vacancy: &mut Vacancy, leaf: &Leaf) {
+        assert!(vacancy.0.len() >= LEAF_UNITS as usize);
+        // SAFETY: as for `fill_node`.
+        unsafe { self.leaf_address(vacancy.0.start).write(*leaf) }
     }
 }
 

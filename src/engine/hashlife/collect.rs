@@ -2,8 +2,9 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::arena::{Handle, LEAF_UNITS, Node, UNKNOWN, prefetch};
-use super::store::{Key, Store, TICKS, lock};
+use super::arena::{FIRST, Handle, LEAF_UNITS, Node, UNKNOWN, prefetch};
+use super::key::Key;
+use super::store::{Store, TICKS, home, lock};
 use crate::engine::Control;
 use crate::error::Result;
 use crate::pattern::set_bits;
@@ -40,7 +41,7 @@ impl Marks {
                 self.units += LEAF_UNITS;
             } else {
                 self.units += 1;
-                store.arena.prefetch_node(handle);
+                store.arena.view().prefetch_node(handle);
                 self.stack.push(handle);
             }
         }
@@ -51,14 +52,14 @@ impl Marks {
         self.mark(store, handle);
         while let Some(node) = self.stack.pop() {
             control.check()?;
-            store.arena.node(node).children.into_iter().for_each(|child| self.mark(store, child));
+            store.arena.view().node(node).children.into_iter().for_each(|child| self.mark(store, child));
         }
         Ok(())
     }
 
     /// Keeps a node, with its full result and its partial one for this epoch.
     pub fn keep_solved(&mut self, store: &Store, handle: Handle, epoch: u32, control: &Control) -> Result<()> {
-        let node = store.arena.node(handle);
+        let node = store.arena.view().node(handle);
         if node.full.load(Relaxed) != UNKNOWN {
             self.mark(store, node.full.load(Relaxed));
         }
@@ -75,14 +76,14 @@ impl Marks {
 
     /// Keeps the results that are likeliest to save work, until the store would be this full.
     pub fn keep_useful(&mut self, store: &mut Store, fullness: f64, epoch: u32, control: &Control) -> Result<()> {
-        store.close_rooms();
-        let nodes = LEAF_UNITS..lock(&store.gap).start;
+        store.dismiss_workers();
+        let nodes = FIRST..lock(&store.gap).start;
         // A result is worth more the later it was used, and the more work it stands for.
         let worth = |node: &Node| match node.used.load(Relaxed) {
             0 => 0,
             used => used + 2 * node.level.saturating_sub(6).min(4),
         };
-        let worths: Vec<u8> = nodes.clone().map(|handle| worth(store.arena.node(handle))).collect();
+        let worths: Vec<u8> = nodes.clone().map(|handle| worth(store.arena.view().node(handle))).collect();
         for wanted in (1..=TICKS + 8).rev() {
             for index in memchr::memrchr_iter(wanted, &worths) {
                 if index % 16 == 0 && self.fullness(store) >= fullness {
@@ -115,7 +116,7 @@ impl Moves {
         let rank = self.ranks[word] + (self.marks.bits[word] & ((1 << (handle % 64)) - 1)).count_ones();
         match handle {
             0 => 0,
-            _ if handle < self.marks.first_leaf => LEAF_UNITS + rank,
+            _ if handle < self.marks.first_leaf => FIRST + rank,
             _ => self.units - (self.marks.entries as u32 - rank) * LEAF_UNITS,
         }
     }
@@ -142,16 +143,16 @@ impl Store {
     ///
     /// If it is cancelled, the store is left in pieces and must be dropped.
     pub fn collect(&mut self, marks: Marks, root: Handle, epoch: u32, control: &Control) -> Result<Handle> {
-        self.close_rooms();
+        self.dismiss_workers();
         let (units, first_leaf) = (self.arena.units(), marks.first_leaf);
         let moves = Moves::new(marks, units);
         let marked = |word: usize| set_bits(moves.marks.bits[word]).map(move |bit| (word * 64 + bit) as Handle);
-        let mut gap = LEAF_UNITS..units;
+        let mut gap = FIRST..units;
         for word in 0..=((first_leaf as usize - 1) / 64) {
             control.check()?;
             for handle in marked(word).filter(|&handle| handle < first_leaf) {
-                let node = moves.moved(self.arena.node(handle), epoch);
-                self.arena.overwrite(gap.start, node);
+                let node = moves.moved(self.arena.view().node(handle), epoch);
+                self.arena.overwrite_node(gap.start, node);
                 gap.start += 1;
             }
         }
@@ -160,8 +161,8 @@ impl Store {
             let leaves = set_bits(moves.marks.bits[word].reverse_bits()).map(|bit| (word * 64 + 63 - bit) as Handle);
             for handle in leaves.filter(|&handle| handle >= first_leaf) {
                 gap.end -= LEAF_UNITS;
-                let leaf = *self.arena.leaf(handle);
-                self.arena.overwrite(gap.end, leaf);
+                let leaf = *self.arena.view().leaf(handle);
+                self.arena.overwrite_leaf(gap.end, &leaf);
             }
         }
         self.arena.release(gap.clone());
@@ -172,8 +173,9 @@ impl Store {
             control.check()?;
             part.iter().for_each(|slot| slot.store(0, Relaxed));
         }
-        self.index((LEAF_UNITS..gap.start).map(|handle| (self.arena.node(handle).children.hash(), handle)), control)?;
-        self.index((gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.leaf(handle).hash(), handle)), control)?;
+        self.insert_empty_squares();
+        self.index((FIRST..gap.start).map(|handle| (self.arena.view().node(handle).children.hash(), handle)), control)?;
+        self.index((gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.view().leaf(handle).hash(), handle)), control)?;
         Ok(moves.destination(root))
     }
 
@@ -182,7 +184,7 @@ impl Store {
         let mut waiting = [0; 16];
         for (turn, (hash, handle)) in squares.enumerate() {
             control.check()?;
-            prefetch(&self.table[self.home(hash)]);
+            prefetch(&self.table[home(&self.table, hash)]);
             let due = std::mem::replace(&mut waiting[turn % 16], u64::from(hash) << 32 | u64::from(handle));
             if due != 0 {
                 self.insert(due);

@@ -6,6 +6,7 @@
 
 mod arena;
 mod collect;
+mod key;
 mod root;
 mod solve;
 mod store;
@@ -21,11 +22,11 @@ use crate::pattern::Cells;
 use arena::{Handle, UNIT};
 use collect::Marks;
 use root::Root;
-use solve::{Pass, Share, Stop, Stride};
+use solve::{Pass, Stop};
 use store::{Full, Store, lock};
 
 /// The most nodes solved together, while memory allows.
-const BATCH: usize = 256;
+const BATCH: usize = 1024;
 /// Threads pay once the store has this many units in use.
 const SHARED_UNITS: u32 = 1 << 16;
 /// How full a collection leaves the store, if it can choose.
@@ -57,7 +58,7 @@ impl Hashlife {
 
     fn store(&mut self) -> Result<&mut Store> {
         if self.store.is_none() {
-            self.store = Store::new(self.limits.memory, self.limits.thread_count());
+            self.store = Store::new(self.limits.memory);
         }
         self.store.as_mut().ok_or(self.limits.exceeded())
     }
@@ -164,11 +165,11 @@ impl Hashlife {
             let store = self.store.as_ref().ok_or(Error::Cancelled)?;
             let pool = self.workers.pool(store.used() >= SHARED_UNITS && batch == BATCH);
             let pinned = Mutex::default();
-            let pass = Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, parallel: pool.is_some(), control, pinned };
-            let solve = || pass.results(&[self.root.handle], level, Stride::Partial, Share::WHOLE);
+            let pass = Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, control, pinned };
+            let solve = || pass.centre(self.root.handle, level, pool.is_some());
             match pool.map_or_else(solve, |pool| pool.install(solve)) {
-                Ok(centres) => {
-                    self.root = self.root.centre(centres[0]);
+                Ok(centre) => {
+                    self.root = self.root.centre(centre);
                     return self.narrow(control);
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
@@ -176,7 +177,7 @@ impl Hashlife {
                     let pinned = std::mem::take(&mut *lock(&pass.pinned));
                     if !self.make_room(&pinned, control)? {
                         // Smaller batches hold less work in progress.
-                        batch /= 16;
+                        batch /= 32;
                         if batch == 0 || !self.make_room(&[], control)? {
                             return Err(self.limits.exceeded());
                         }

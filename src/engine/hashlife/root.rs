@@ -23,12 +23,12 @@ pub struct Root {
 impl Root {
     /// Copies cells into the store.
     pub fn load(store: &Store, cells: &Cells) -> Result<Self, Full> {
-        let mut handles = store.intern(cells.tree.leaves(), LEAF_LEVEL, None)?;
+        let mut handles = store.intern_all(cells.tree.leaves(), LEAF_LEVEL)?;
         let level = cells.tree.level() + 1;
         let above_root = vec![[0; 4], [cells.tree.root(), 0, 0, 0]];
         for (nodes, level) in cells.tree.levels().iter().chain([&above_root]).zip(LEAF_LEVEL + 1..) {
             let keys: Vec<Quad> = nodes.iter().map(|quad| quad.map(|child| handles[child as usize])).collect();
-            handles = store.intern(&keys, level, None)?;
+            handles = store.intern_all(&keys, level)?;
         }
         Ok(Self { handle: handles[1], level, corner: [cells.x.clone(), cells.y.clone()] })
     }
@@ -38,8 +38,8 @@ impl Root {
         if self.handle == 0 {
             return Cells::default();
         }
-        let split = |_, node| store.arena.node(node).children.map(|child| (child != 0 && !control.is_cancelled()).then_some(child));
-        let tree = Tree::grow_distinct(self.level, self.handle, split, |leaf| *store.arena.leaf(leaf));
+        let split = |_, node| store.arena.view().node(node).children.map(|child| (child != 0 && !control.is_cancelled()).then_some(child));
+        let tree = Tree::grow_distinct(self.level, self.handle, split, |leaf| *store.arena.view().leaf(leaf));
         Cells::new(tree, self.corner[0].clone(), self.corner[1].clone())
     }
 
@@ -50,10 +50,10 @@ impl Root {
 
     /// The same cells in the middle of a square with twice the side.
     pub fn widened(&self, store: &Store) -> Result<Self, Full> {
-        let children = store.arena.node(self.handle).children;
+        let children = store.arena.view().node(self.handle).children;
         let quarters: [Quad; 4] = array::from_fn(|quarter| array::from_fn(|part| if part == 3 - quarter { children[quarter] } else { 0 }));
-        let quarters = store.intern(&quarters, self.level, None)?;
-        let handle = store.intern(quarters.as_chunks::<4>().0, self.level + 1, None)?[0];
+        let quarters = store.intern_all(&quarters, self.level)?;
+        let handle = store.intern_all(quarters.as_chunks::<4>().0, self.level + 1)?[0];
         Ok(Self { handle, level: self.level + 1, corner: self.corner.each_ref().map(|at| at - (BigInt::from(1) << (self.level - 1))) })
     }
 
@@ -62,11 +62,11 @@ impl Root {
         if self.level <= LEAF_LEVEL + 1 {
             return Ok(None);
         }
-        let quarters = store.arena.node(self.handle).children.map(|child| store.arena.node(child).children);
+        let quarters = store.arena.view().node(self.handle).children.map(|child| store.arena.view().node(child).children);
         if (0..16).any(|part| part % 4 != 3 - part / 4 && quarters[part / 4][part % 4] != 0) {
             return Ok(None);
         }
         let centre: Quad = array::from_fn(|quarter| quarters[quarter][3 - quarter]);
-        Ok(Some(self.centre(store.intern(&[centre], self.level - 1, None)?[0])))
+        Ok(Some(self.centre(store.intern_all(&[centre], self.level - 1)?[0])))
     }
 }

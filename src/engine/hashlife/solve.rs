@@ -8,12 +8,15 @@ use num_bigint::BigUint;
 use rayon::prelude::*;
 
 use super::arena::{Handle, Node, UNKNOWN};
-use super::store::{Full, Key, Store, lock};
+use super::store::{Full, Store, Worker, lock};
 use crate::engine::{Control, Kernel};
-use crate::pattern::{LEAF_LEVEL, Leaf, Quad};
+use crate::pattern::{LEAF_LEVEL, Quad};
 
 /// The level of a square of four leaves, which the kernel advances directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+
+/// The fewest nodes that are worth handing to another thread.
+const SHARED_JOBS: usize = 48;
 
 /// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
 pub enum Stop {
@@ -31,7 +34,7 @@ impl From<Full> for Stop {
 
 /// How far a node of level k is advanced.
 #[derive(Clone, Copy, PartialEq)]
-pub enum Stride {
+enum Stride {
     /// 2^(k − 2) generations.
     Full,
     /// The pass's generations modulo 2^(k − 2), which is not zero.
@@ -40,19 +43,24 @@ pub enum Stride {
 
 /// The part of the whole pass that some work stands for.
 #[derive(Clone, Copy)]
-pub struct Share {
+struct Share {
     start: f64,
     size: f64,
 }
 
 impl Share {
-    /// The whole pass.
-    pub const WHOLE: Self = Self { start: 0.0, size: 1.0 };
-
     fn part(self, index: usize, parts: usize) -> Self {
         let size = self.size / parts as f64;
         Self { start: self.start + size * index as f64, size }
     }
+}
+
+/// What a batch of nodes is asked for.
+#[derive(Clone, Copy)]
+struct Task {
+    level: u32,
+    stride: Stride,
+    share: Share,
 }
 
 /// One attempt at advancing by some number of generations.
@@ -69,8 +77,6 @@ pub struct Pass<'a> {
     pub odd: bool,
     /// The most nodes to solve together.
     pub batch: usize,
-    /// Whether this runs in a thread pool.
-    pub parallel: bool,
     /// Cancellation and progress.
     pub control: &'a Control,
     /// After a stop: the nodes that were being worked on, which a collection must keep.
@@ -78,161 +84,209 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// The centres of these nodes, one stride later.
-    pub fn results(&self, nodes: &[Handle], level: u32, stride: Stride, share: Share) -> Result<Vec<Handle>, Stop> {
-        let arena = &self.store.arena;
-        let clock = self.store.clock.load(Relaxed);
-        let mut results = vec![0; nodes.len()];
-        let mut missing = vec![0; nodes.len()];
-        let mut count = 0;
-        for (index, &handle) in nodes.iter().enumerate() {
-            let node = arena.node(handle);
-            // The empty node shares its bytes with the empty leaf, so nothing may be written to it.
-            if (node.used.load(Relaxed) != clock) & (handle != 0) {
-                node.used.store(clock, Relaxed);
-            }
-            results[index] = self.known(node, stride);
-            missing[count] = index as u32;
-            count += usize::from((results[index] == UNKNOWN) & (handle != 0));
-            results[index] &= if handle == 0 { 0 } else { !0 };
-        }
-        missing.truncate(count);
-        // Claims are short and threads race for them. A node that is skipped by mistake waits a round.
-        while !missing.is_empty() {
-            let claim = self.store.batches.fetch_add(1, Relaxed) as u16;
-            let mut jobs = vec![0; missing.len()];
-            let mut count = 0;
-            for &index in &missing {
-                let node = arena.node(nodes[index as usize]);
-                jobs[count] = nodes[index as usize];
-                count += usize::from(node.claim.load(Relaxed) != claim);
-                node.claim.store(claim, Relaxed);
-            }
-            self.solve_all(&jobs[..count], level, stride, share).inspect_err(|_| lock(&self.pinned).extend(nodes))?;
-            missing.retain(|&index| {
-                results[index as usize] = self.known(arena.node(nodes[index as usize]), stride);
-                results[index as usize] == UNKNOWN
-            });
-        }
-        Ok(results)
+    /// The centre of the root after the whole step. `parallel` says that this runs in a thread pool.
+    pub fn centre(&self, root: Handle, level: u32, parallel: bool) -> Result<Handle, Stop> {
+        self.store.arena.view().node(0).epoch.store(self.epoch, Relaxed);
+        let task = Task { level, stride: Stride::Partial, share: Share { start: 0.0, size: 1.0 } };
+        let mut centre = [0];
+        self.store.with_worker(parallel, |worker| self.results(worker, &[root], task, &mut centre)).map(|()| centre[0])
     }
 
-    #[inline(always)]
-    fn known(&self, node: &Node, stride: Stride) -> Handle {
-        match stride {
-            Stride::Full => node.full.load(Acquire),
-            Stride::Partial => {
-                let stale = node.epoch.load(Acquire) != self.epoch;
-                node.partial.load(Relaxed) | if stale { UNKNOWN } else { 0 }
-            }
+    /// Looks up or computes the centre of each node, one stride later.
+    fn results(&self, worker: &mut Worker, nodes: &[Handle], task: Task, results: &mut [Handle]) -> Result<(), Stop> {
+        let epoch = self.epoch;
+        let partial = |node: &Node| if node.epoch.load(Acquire) == epoch { 0 } else { UNKNOWN } | node.partial.load(Relaxed);
+        match task.stride {
+            Stride::Full => self.results_by(worker, nodes, task, results, |node| node.full.load(Acquire)),
+            Stride::Partial => self.results_by(worker, nodes, task, results, partial),
         }
+    }
+
+    fn results_by(&self, worker: &mut Worker, nodes: &[Handle], task: Task, results: &mut [Handle], known: impl Fn(&Node) -> Handle) -> Result<(), Stop> {
+        let (arena, clock) = (self.store.arena.view(), self.store.clock.load(Relaxed));
+        worker.with_scratch(2 * nodes.len(), |worker, scratch| {
+            let (missing, jobs) = scratch.split_at_mut(nodes.len());
+            // Hits and misses come at random, so they are sorted without a branch.
+            let mut count = 0;
+            for ((&handle, result), index) in nodes.iter().zip(&mut *results).zip(0..) {
+                let node = arena.node(handle);
+                if node.used.load(Relaxed) != clock {
+                    node.used.store(clock, Relaxed);
+                }
+                *result = known(node);
+                missing[count] = index;
+                count += usize::from(*result == UNKNOWN);
+            }
+            // Claims are short and threads race for them. A node that is skipped by mistake waits a round.
+            // The first round also skips what another thread is solving, in the hope that it is done by then.
+            let mut patient = true;
+            while count > 0 {
+                worker.claim = worker.claim.wrapping_add(1).max(1);
+                let (claim, mut distinct) = (worker.claim, 0);
+                for &index in &missing[..count] {
+                    let node = arena.node(nodes[index as usize]);
+                    jobs[distinct] = nodes[index as usize];
+                    let claimed = node.claim.load(Relaxed);
+                    distinct += usize::from(if patient { claimed == 0 } else { claimed != claim });
+                    node.claim.store(claim, Relaxed);
+                }
+                patient = false;
+                self.solve_all(worker, &jobs[..distinct], task).inspect_err(|_| lock(&self.pinned).extend(nodes))?;
+                for at in 0..std::mem::take(&mut count) {
+                    let index = missing[at];
+                    results[index as usize] = known(arena.node(nodes[index as usize]));
+                    missing[count] = index;
+                    count += usize::from(results[index as usize] == UNKNOWN);
+                }
+            }
+            Ok(())
+        })
     }
 
     /// Splits distinct nodes into batches, which are also what threads take from each other.
-    fn solve_all(&self, jobs: &[Handle], level: u32, stride: Stride, share: Share) -> Result<(), Stop> {
-        let least = if self.parallel && jobs.len() >= 64 { 2 } else { 1 };
+    fn solve_all(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
+        let least = if worker.shared && jobs.len() >= 2 * SHARED_JOBS { 2 } else { 1 };
+        if jobs.is_empty() {
+            return Ok(());
+        }
+        if least == 1 && jobs.len() <= self.batch {
+            return self.solve(worker, jobs, task);
+        }
         let parts = jobs.len().div_ceil(self.batch).max(least);
-        let size = jobs.len().div_ceil(parts).max(1);
-        let solve = |(index, batch)| self.solve(batch, level, stride, share.part(index, parts));
-        if self.parallel && parts > 1 {
-            jobs.par_chunks(size).enumerate().try_for_each(solve)
+        let size = jobs.len().div_ceil(parts);
+        let solve = |worker: &mut Worker, (index, batch)| self.solve(worker, batch, Task { share: task.share.part(index, parts), ..task });
+        if worker.shared {
+            jobs.par_chunks(size).enumerate().try_for_each(|part| self.store.with_worker(true, |worker| solve(worker, part)))
         } else {
-            jobs.chunks(size).enumerate().try_for_each(solve)
+            jobs.chunks(size).enumerate().try_for_each(|part| solve(worker, part))
         }
     }
 
-    fn solve(&self, jobs: &[Handle], level: u32, stride: Stride, share: Share) -> Result<(), Stop> {
+    /// Computes and stores the results of one batch.
+    fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
         if self.control.is_cancelled() {
             return Err(Stop::Cancelled);
         }
-        self.control.report(share.start);
-        let squares: Vec<Quad> = jobs.iter().map(|&job| self.store.arena.node(job).children).collect();
-        let results = if level == BASE_LEVEL {
-            let low_digit = self.generations.iter_u32_digits().next().unwrap_or(0);
-            self.advance_leaves(&squares, if stride == Stride::Full { 16 } else { low_digit % 16 })?
-        } else {
-            // The recursion is as deep as the generation count is long.
-            stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(&squares, level, stride, share))?
-        };
-        for (&job, result) in jobs.iter().zip(results) {
-            let node = self.store.arena.node(job);
-            match stride {
-                Stride::Full => node.full.store(result, Release),
-                Stride::Partial => {
-                    node.partial.store(result, Relaxed);
-                    node.epoch.store(self.epoch, Release);
+        self.control.report(task.share.start);
+        let arena = self.store.arena.view();
+        worker.with_scratch(5 * jobs.len(), |worker, mut scratch| {
+            let results = carve::<1>(&mut scratch, jobs.len()).as_flattened_mut();
+            let squares = carve::<4>(&mut scratch, jobs.len());
+            squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
+            if task.level == BASE_LEVEL {
+                let low_digit = self.generations.iter_u32_digits().next().unwrap_or(0);
+                self.advance_leaves(worker, squares, if task.stride == Stride::Full { 16 } else { low_digit % 16 }, results)?;
+            } else {
+                // The recursion is as deep as the generation count is long.
+                stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;
+            }
+            for (node, &result) in jobs.iter().map(|&job| arena.node(job)).zip(&*results) {
+                node.claim.store(0, Relaxed);
+                match task.stride {
+                    Stride::Full => node.full.store(result, Release),
+                    Stride::Partial => {
+                        node.partial.store(result, Relaxed);
+                        node.epoch.store(self.epoch, Release);
+                    }
                 }
             }
+            Ok(())
+        })
+    }
+
+    fn advance_leaves(&self, worker: &mut Worker, squares: &[Quad], generations: u32, results: &mut [Handle]) -> Result<(), Full> {
+        let arena = self.store.arena.view();
+        let prefetch = |square: &Quad| square.iter().for_each(|&leaf| arena.prefetch_leaf(leaf));
+        let mut centres = std::mem::take(&mut worker.leaves);
+        squares.iter().take(2).for_each(prefetch);
+        for (squares, results) in squares.chunks(128).zip(results.chunks_mut(128)) {
+            let leaves = squares.iter().enumerate().map(|(index, square)| {
+                squares.get(index + 2).map(prefetch);
+                square.map(|leaf| arena.leaf(leaf))
+            });
+            centres.clear();
+            self.kernel.advance_squares(leaves, generations, self.odd, &mut centres);
+            self.store.intern(worker, &centres, LEAF_LEVEL, results)?;
         }
+        worker.leaves = centres;
         Ok(())
     }
 
-    fn advance_leaves(&self, squares: &[Quad], generations: u32) -> Result<Vec<Handle>, Full> {
-        let arena = &self.store.arena;
-        let leaves = squares.iter().enumerate().map(|(index, square)| {
-            squares.get(index + 2).into_iter().flatten().for_each(|&leaf| arena.prefetch_leaf(leaf));
-            square.map(|leaf| arena.leaf(leaf))
-        });
-        let mut centres: Vec<Leaf> = Vec::with_capacity(squares.len());
-        self.kernel.advance_squares(leaves, generations, self.odd, &mut centres);
-        self.intern(&centres, LEAF_LEVEL)
-    }
-
     /// Two half-steps: on the nine overlapping squares of half the side, then on the four that their results make.
-    fn advance_nodes(&self, squares: &[Quad], level: u32, stride: Stride, share: Share) -> Result<Vec<Handle>, Stop> {
+    fn advance_nodes(&self, worker: &mut Worker, squares: &[Quad], task: Task, results: &mut [Handle]) -> Result<(), Stop> {
         // The low bits of the step go first, so that a half that stands still is always the second.
-        let half_bit = u64::from(level - 3);
-        let (first, second_moves) = match stride {
+        let (level, half_bit) = (task.level - 1, u64::from(task.level - 3));
+        let (stride, second_moves) = match task.stride {
             Stride::Partial if self.generations.trailing_zeros() < Some(half_bit) => (Stride::Partial, self.generations.bit(half_bit)),
             Stride::Partial => (Stride::Full, false),
             Stride::Full => (Stride::Full, true),
         };
-        let halves = 1 + usize::from(second_moves);
-        let nine = self.nine_squares(squares, level - 1)?;
-        let advanced = self.results(nine.as_flattened(), level - 1, first, share.part(0, halves))?;
-        let second_half = || {
-            let overlapping = |nine: &[Handle; 9]| [0, 1, 3, 4].map(|at| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]]);
-            let four: Vec<[Quad; 4]> = advanced.as_chunks().0.iter().map(overlapping).collect();
-            let quarters = if second_moves {
-                self.results(&self.intern(four.as_flattened(), level - 1)?, level - 1, Stride::Full, share.part(1, 2))?
-            } else {
-                self.centres(four.as_flattened(), level - 1)?
+        let first = Task { level, stride, share: task.share.part(0, 1 + usize::from(second_moves)) };
+        let second = Task { level, stride: Stride::Full, share: task.share.part(1, 2) };
+        let count = squares.len();
+        worker.with_scratch(43 * count, |worker, mut scratch| {
+            let (keys, handles) = (carve::<4>(&mut scratch, 5 * count), carve::<5>(&mut scratch, count));
+            let (nine, advanced) = (carve::<9>(&mut scratch, count), carve::<9>(&mut scratch, count));
+            self.straddling(squares, keys.as_chunks_mut().0);
+            self.store.intern(worker, keys, level, handles.as_flattened_mut())?;
+            for ((nine, &[nw, ne, sw, se]), &[north, west, middle, east, south]) in nine.iter_mut().zip(squares).zip(&*handles) {
+                *nine = [nw, north, ne, west, middle, east, sw, south, se];
+            }
+            self.results(worker, nine.as_flattened(), first, advanced.as_flattened_mut())?;
+
+            let (keys, handles) = (&mut keys[..4 * count], &mut handles.as_flattened_mut()[..4 * count]);
+            for (four, nine) in keys.as_chunks_mut().0.iter_mut().zip(&*advanced) {
+                let from = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+                *four = [from(0), from(1), from(3), from(4)];
+            }
+            let quarters = &mut advanced.as_flattened_mut()[..4 * count];
+            let mut second_half = || {
+                if second_moves {
+                    self.store.intern(worker, keys, level, handles)?;
+                    self.results(worker, handles, second, quarters)?;
+                } else {
+                    self.centres(worker, keys, level, quarters)?;
+                }
+                self.store.intern(worker, quarters.as_chunks::<4>().0, level, results).map_err(Stop::from)
             };
-            Ok(self.intern(quarters.as_chunks::<4>().0, level - 1)?)
-        };
-        second_half().inspect_err(|_| lock(&self.pinned).extend(nine.as_flattened()))
+            // A pinned node keeps its result, and those results are the keys of the second half.
+            second_half().inspect_err(|_| lock(&self.pinned).extend(nine.as_flattened()))
+        })
     }
 
-    /// For each square of four nodes of this level: those four, and the five that straddle them, in reading order.
-    fn nine_squares(&self, squares: &[Quad], level: u32) -> Result<Vec<[Handle; 9]>, Full> {
-        let arena = &self.store.arena;
-        squares.as_flattened().iter().for_each(|&node| arena.prefetch_node(node));
-        let straddling = |square: &Quad| {
-            let [nw, ne, sw, se] = square.map(|node| arena.node(node).children);
-            [
+    /// For each square of four nodes, the five squares of their size that straddle them, in reading order.
+    fn straddling(&self, squares: &[Quad], keys: &mut [[Quad; 5]]) {
+        let arena = self.store.arena.view();
+        let prefetch = |square: &Quad| square.iter().for_each(|&node| arena.prefetch_node(node));
+        squares.iter().take(6).for_each(prefetch);
+        for (index, (square, keys)) in squares.iter().zip(keys).enumerate() {
+            squares.get(index + 6).map(prefetch);
+            let quarter = |at: usize| &arena.node(square[at]).children;
+            let [nw, ne, sw, se] = [quarter(0), quarter(1), quarter(2), quarter(3)];
+            *keys = [
                 [nw[1], ne[0], nw[3], ne[2]],
                 [nw[2], nw[3], sw[0], sw[1]],
                 [nw[3], ne[2], sw[1], se[0]],
                 [ne[2], ne[3], se[0], se[1]],
                 [sw[1], se[0], sw[3], se[2]],
-            ]
-        };
-        let keys: Vec<[Quad; 5]> = squares.iter().map(straddling).collect();
-        let between = self.intern(keys.as_flattened(), level)?;
-        let arrange = |(&[nw, ne, sw, se], &[north, west, middle, east, south]): (&Quad, &[Handle; 5])| [nw, north, ne, west, middle, east, sw, south, se];
-        Ok(squares.iter().zip(between.as_chunks().0).map(arrange).collect())
+            ];
+        }
     }
 
     /// The centres of squares of this level, with no time passing.
-    fn centres(&self, squares: &[Quad], level: u32) -> Result<Vec<Handle>, Full> {
+    fn centres(&self, worker: &mut Worker, squares: &mut [Quad], level: u32, centres: &mut [Handle]) -> Result<(), Full> {
         if level == BASE_LEVEL {
-            return self.advance_leaves(squares, 0);
+            return self.advance_leaves(worker, squares, 0, centres);
         }
-        let centre = |square: &Quad| array::from_fn(|quarter| self.store.arena.node(square[quarter]).children[3 - quarter]);
-        self.intern(&squares.iter().map(centre).collect::<Vec<Quad>>(), level - 1)
+        let arena = self.store.arena.view();
+        squares.iter_mut().for_each(|square| *square = array::from_fn(|quarter| arena.node(square[quarter]).children[3 - quarter]));
+        self.store.intern(worker, squares, level - 1, centres)
     }
+}
 
-    fn intern<K: Key>(&self, keys: &[K], level: u32) -> Result<Vec<Handle>, Full> {
-        self.store.intern(keys, level, self.parallel.then(|| rayon::current_thread_index().unwrap_or(0)))
-    }
+/// Takes `count` groups of `N` words from the front of scratch memory.
+fn carve<'a, const N: usize>(scratch: &mut &'a mut [u32], count: usize) -> &'a mut [[u32; N]] {
+    let (front, rest) = std::mem::take(scratch).split_at_mut(N * count);
+    *scratch = rest;
+    front.as_chunks_mut().0
 }

@@ -2,10 +2,11 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU8, AtomicU32};
+use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::arena::{Arena, Handle, LEAF_UNITS, Node, Slots, UNIT, UNKNOWN, Vacancy, prefetch};
+use super::arena::{Arena, FIRST, Handle, LEAF_UNITS, Node, Slots, UNIT, Vacancy, prefetch};
+use super::key::Key;
 use crate::pattern::{Leaf, Quad};
 
 /// The units that a thread takes from the arena at a time.
@@ -19,99 +20,34 @@ pub const TICKS: u8 = 16;
 #[derive(Debug)]
 pub struct Full;
 
-/// What can be interned: the children of a node, or a leaf.
-pub trait Key: PartialEq + Copy {
-    /// The empty square, whose handle is 0.
-    const EMPTY: Self;
-    /// 0 for nodes and 1 for leaves. It is the low bit of the hash, so that the two never match.
-    const KIND: usize;
-    /// The units that one takes.
-    const UNITS: u32;
-
-    /// A hash whose high bits are good.
-    fn mix(&self) -> u64;
-    /// The key that a handle stands for.
-    fn stored(arena: &Arena, handle: Handle) -> &Self;
-    /// Starts loading [`Key::stored`].
-    fn prefetch(arena: &Arena, handle: Handle);
-    /// Writes a new square at the start of a vacancy.
-    fn write(&self, arena: &Arena, vacancy: &mut Vacancy, level: u32);
-
-    /// The hash that the table keeps.
-    #[inline(always)]
-    fn hash(&self) -> u32 {
-        (self.mix() >> 32) as u32 & !1 | Self::KIND as u32
-    }
-}
-
-/// Multiplies, and folds the product's halves together.
-#[inline(always)]
-fn fold(a: u64, b: u64) -> u64 {
-    let product = u128::from(a) * u128::from(b);
-    product as u64 ^ (product >> 64) as u64
-}
-
-#[inline(always)]
-fn fold_four(words: &[u32; 4], salt: u64) -> u64 {
-    let pair = |at: usize| u64::from(words[at]) | u64::from(words[at + 1]) << 32;
-    fold(pair(0) ^ salt, pair(2) ^ salt.rotate_left(29) ^ 0x1319_8a2e_0370_7344)
-}
-
-impl Key for Quad {
-    const EMPTY: Self = [0; 4];
-    const KIND: usize = 0;
-    const UNITS: u32 = 1;
-
-    #[inline(always)]
-    fn mix(&self) -> u64 {
-        fold_four(self, 0x243f_6a88_85a3_08d3).wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-    #[inline(always)]
-    fn stored(arena: &Arena, handle: Handle) -> &Self {
-        &arena.node(handle).children
-    }
-    #[inline(always)]
-    fn prefetch(arena: &Arena, handle: Handle) {
-        arena.prefetch_node(handle);
-    }
-    #[inline(always)]
-    fn write(&self, arena: &Arena, vacancy: &mut Vacancy, level: u32) {
-        arena.fill(vacancy, Node { children: *self, full: UNKNOWN.into(), level: level.min(255) as u8, ..Node::default() });
-    }
-}
-
-impl Key for Leaf {
-    const EMPTY: Self = Leaf::EMPTY;
-    const KIND: usize = 1;
-    const UNITS: u32 = LEAF_UNITS;
-
-    #[inline(always)]
-    fn mix(&self) -> u64 {
-        let (mut sum, mut salt) = (0u64, 0xa409_3822_299f_31d1u64);
-        for words in self.0.as_chunks().0 {
-            salt = salt.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            sum = sum.wrapping_add(fold_four(words, salt));
-        }
-        sum.wrapping_mul(0x9e37_79b9_7f4a_7c15)
-    }
-    #[inline(always)]
-    fn stored(arena: &Arena, handle: Handle) -> &Self {
-        arena.leaf(handle)
-    }
-    #[inline(always)]
-    fn prefetch(arena: &Arena, handle: Handle) {
-        arena.prefetch_leaf(handle);
-    }
-    #[inline(always)]
-    fn write(&self, arena: &Arena, vacancy: &mut Vacancy, _level: u32) {
-        arena.fill(vacancy, *self);
-    }
-}
-
-/// One thread's room for new nodes and for new leaves, on a cache line of its own.
+/// What one thread needs to work in the store.
 #[derive(Default)]
-#[repr(align(128))]
-struct Room(Mutex<[Vacancy; 2]>);
+pub struct Worker {
+    /// Room for new nodes, and for new leaves.
+    vacancies: [Vacancy; 2],
+    /// Whether other threads are at work too.
+    pub shared: bool,
+    /// The number of its latest batch.
+    pub claim: u16,
+    /// Spare scratch memory, since most batches are too small to pay for an allocation.
+    buffers: Vec<Vec<u32>>,
+    /// Spare room for the kernel's results.
+    pub leaves: Vec<Leaf>,
+}
+
+impl Worker {
+    /// Lends at least `length` words of scratch memory to `work`.
+    #[inline(always)]
+    pub fn with_scratch<T>(&mut self, length: usize, work: impl FnOnce(&mut Self, &mut [u32]) -> T) -> T {
+        let mut buffer = self.buffers.pop().unwrap_or_default();
+        if buffer.len() < length {
+            buffer.resize(length, 0);
+        }
+        let output = work(self, &mut buffer);
+        self.buffers.push(buffer);
+        output
+    }
+}
 
 /// Every square that hashlife knows.
 ///
@@ -123,15 +59,22 @@ pub struct Store {
     most_slots: usize,
     /// The units between the nodes and the leaves.
     pub(super) gap: Mutex<Range<Handle>>,
-    rooms: Vec<Room>,
+    /// The workers that no thread is using.
+    idle: Mutex<Vec<Worker>>,
     /// Units that stay untouched, to leave memory for the pattern's own tree.
     pub(super) reserved: u32,
     /// The age of the arena since the last collection, from 1 to [`TICKS`].
     pub(super) clock: AtomicU8,
     /// The units that were in use just after the last collection.
     pub(super) survivors: u32,
-    /// The source of batch numbers.
-    pub(super) batches: AtomicU32,
+    /// Spreads out the batch numbers that workers start from.
+    claims: AtomicU16,
+}
+
+/// The first slot in which to look for a hash.
+#[inline(always)]
+pub fn home(table: &[AtomicU64], hash: u32) -> usize {
+    ((u64::from(hash) * table.len() as u64) >> 32) as usize
 }
 
 /// Locks what no panic can leave half changed.
@@ -141,25 +84,43 @@ pub fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 
 impl Store {
     /// A store that grows to at most `memory` bytes, or to less if the system has fewer addresses.
-    pub fn new(memory: u64, threads: usize) -> Option<Self> {
+    pub fn new(memory: u64) -> Option<Self> {
         let memory = memory.clamp(1 << 18, 1 << 37);
         // A sixth goes to the table, and a little to the collector's marks.
         let most_slots = usize::try_from(memory / 6 / 8).ok()?;
         let units = (memory / 100 * 82 / UNIT as u64) as u32 / CHUNK * CHUNK;
         let Some(arena) = Arena::new(units) else {
-            return (memory > 1 << 20).then(|| Self::new(memory / 2, threads))?;
+            return (memory > 1 << 20).then(|| Self::new(memory / 2))?;
         };
-        Some(Self {
+        let store = Self {
             arena,
             table: Slots::new(most_slots.min(1 << 14))?,
             most_slots,
-            gap: Mutex::new(LEAF_UNITS..units),
-            rooms: (0..threads).map(|_| Room::default()).collect(),
+            gap: Mutex::new(FIRST..units),
+            idle: Mutex::default(),
             reserved: 0,
             clock: 1.into(),
             survivors: 0,
-            batches: 0.into(),
-        })
+            claims: 0.into(),
+        };
+        store.insert_empty_squares();
+        Some(store)
+    }
+
+    /// The empty squares are ordinary entries, so that no hot loop has to test for them.
+    pub(super) fn insert_empty_squares(&self) {
+        self.insert(u64::from(Quad::default().hash()) << 32);
+        self.insert(u64::from(Leaf::EMPTY.hash()) << 32);
+    }
+
+    /// Lends a worker to `work`. `shared` says whether other threads are at work too.
+    pub fn with_worker<T>(&self, shared: bool, work: impl FnOnce(&mut Worker) -> T) -> T {
+        let idle = lock(&self.idle).pop();
+        let mut worker = idle.unwrap_or_else(|| Worker { claim: self.claims.fetch_add(0x9e37, Relaxed), ..Worker::default() });
+        worker.shared = shared;
+        let output = work(&mut worker);
+        lock(&self.idle).push(worker);
+        output
     }
 
     /// The units in use.
@@ -208,66 +169,69 @@ impl Store {
         }))
     }
 
-    #[inline(always)]
-    pub(super) fn home(&self, hash: u32) -> usize {
-        ((u64::from(hash) * self.table.len() as u64) >> 32) as usize
+    /// [`Store::intern`] for a single thread outside the recursion.
+    pub fn intern_all<K: Key>(&self, keys: &[K], level: u32) -> Result<Vec<Handle>, Full> {
+        let mut handles = vec![0; keys.len()];
+        self.with_worker(false, |worker| self.intern(worker, keys, level, &mut handles)).map(|()| handles)
     }
 
-    /// Returns the handle of each key, all of one level. `thread` is `None` if no other is at work.
-    pub fn intern<K: Key>(&self, keys: &[K], level: u32, thread: Option<usize>) -> Result<Vec<Handle>, Full> {
-        let mut room = lock(&self.rooms[thread.unwrap_or(0)].0);
-        let vacancy = &mut room[K::KIND];
-        let table = &*self.table;
-        let mut handles = vec![0; keys.len()];
-        // Empty squares are common and come at random, so they are set aside without a branch.
-        let mut wanted = vec![(0, 0); keys.len()];
-        let mut count = 0;
-        for (index, key) in keys.iter().enumerate() {
-            wanted[count] = (index as u32, key.hash());
-            count += usize::from(*key != K::EMPTY);
-        }
-        let wanted = &wanted[..count];
-        let prefetch_slot = |&(_, hash): &(u32, u32)| prefetch(table.as_ptr().wrapping_add(self.home(hash)));
-        wanted.iter().take(AHEAD).for_each(prefetch_slot);
-        // Trust a matching hash for now, and compare the keys once they have all been fetched.
-        for (position, &(index, hash)) in wanted.iter().enumerate() {
-            wanted.get(position + AHEAD).map(prefetch_slot);
-            let handle = self.find(&keys[index as usize], hash, level, thread.is_some(), vacancy, |_| true)?;
-            K::prefetch(&self.arena, handle);
-            handles[index as usize] = handle;
-        }
-        for &(index, hash) in wanted {
-            let key = &keys[index as usize];
-            let matches = |handle| K::stored(&self.arena, handle) == key;
-            if !matches(handles[index as usize]) {
-                handles[index as usize] = self.find(key, hash, level, thread.is_some(), vacancy, matches)?;
+    /// Finds or makes the handle of each key, all of one level.
+    ///
+    /// Three stages run a fixed distance apart: hash a key and ask for its slot; find a matching
+    /// hash and ask for that square; compare the square with the key.
+    pub fn intern<K: Key>(&self, worker: &mut Worker, keys: &[K], level: u32, handles: &mut [Handle]) -> Result<(), Full> {
+        let (table, arena, handles) = (&*self.table, self.arena.view(), &mut handles[..keys.len()]);
+        let distance = AHEAD.min(keys.len());
+        for turn in 0..keys.len() + 2 * distance {
+            if let Some(key) = keys.get(turn) {
+                handles[turn] = key.hash();
+                prefetch(table.as_ptr().wrapping_add(home(table, handles[turn])));
+            }
+            let index = turn.wrapping_sub(distance);
+            if let Some(key) = keys.get(index) {
+                let hash = handles[index];
+                let mut place = home(table, hash);
+                handles[index] = loop {
+                    match table.get(place).map_or(0, |slot| slot.load(Acquire)) {
+                        entry if (entry >> 32) as u32 == hash => break entry as Handle,
+                        0 => break self.find_or_add(worker, key, hash, place, level)?,
+                        _ => place += 1,
+                    }
+                };
+                K::prefetch(arena, handles[index]);
+            }
+            let index = index.wrapping_sub(distance);
+            if let Some(key) = keys.get(index).filter(|&key| K::stored(arena, handles[index]) != key) {
+                handles[index] = self.find_or_add(worker, key, key.hash(), home(table, key.hash()), level)?;
             }
         }
-        Ok(handles)
+        Ok(())
     }
 
-    /// The first entry with this hash that `accept`s, or else a new one.
-    #[inline(always)]
-    fn find<K: Key>(&self, key: &K, hash: u32, level: u32, shared: bool, vacancy: &mut Vacancy, accept: impl Fn(Handle) -> bool) -> Result<Handle, Full> {
-        let table = &*self.table;
-        let mut place = self.home(hash);
+    /// The exact search, from `place` on.
+    #[inline(never)]
+    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, mut place: usize, level: u32) -> Result<Handle, Full> {
+        let (table, arena, vacancy) = (&*self.table, self.arena.view(), &mut worker.vacancies[K::KIND]);
         loop {
-            let slot = &table[place];
+            let Some(slot) = table.get(place) else {
+                place = 0;
+                continue;
+            };
             let entry = slot.load(Acquire);
-            if (entry >> 32) as u32 == hash && entry != 0 && accept(entry as Handle) {
+            if (entry >> 32) as u32 == hash && K::stored(arena, entry as Handle) == key {
                 return Ok(entry as Handle);
             }
             if entry != 0 {
-                place = if place + 1 == table.len() { 0 } else { place + 1 };
+                place += 1;
                 continue;
             }
             if vacancy.0.is_empty() {
                 *vacancy = self.take_chunk(K::KIND)?;
             }
             let handle = vacancy.0.start;
-            key.write(&self.arena, vacancy, level);
+            key.write(arena, vacancy, level);
             let entry = u64::from(hash) << 32 | u64::from(handle);
-            if !shared {
+            if !worker.shared {
                 slot.store(entry, Release);
             } else if slot.compare_exchange(0, entry, Release, Relaxed).is_err() {
                 continue;
@@ -281,7 +245,7 @@ impl Store {
     #[inline(always)]
     pub(super) fn insert(&self, entry: u64) {
         let table = &*self.table;
-        let mut place = self.home((entry >> 32) as u32);
+        let mut place = home(table, (entry >> 32) as u32);
         while table[place].load(Relaxed) != 0 {
             place = if place + 1 == table.len() { 0 } else { place + 1 };
         }
@@ -310,11 +274,10 @@ impl Store {
         Some(())
     }
 
-    /// Takes back the threads' unused room, and blanks it so that it reads as unused nodes.
-    pub(super) fn close_rooms(&mut self) {
-        for room in &self.rooms {
-            let [nodes, _] = std::mem::take(&mut *lock(&room.0));
-            nodes.0.for_each(|handle| self.arena.overwrite(handle, Node::default()));
+    /// Takes back the workers' unused room, and blanks it so that it reads as unused nodes.
+    pub(super) fn dismiss_workers(&mut self) {
+        for Worker { vacancies: [nodes, _], .. } in lock(&self.idle).drain(..) {
+            nodes.0.for_each(|handle| self.arena.overwrite_node(handle, Node::default()));
         }
     }
 }

@@ -1,0 +1,83 @@
+//! The two kinds of square that the store interns: nodes, by their children, and leaves.
+
+use super::arena::{Handle, LEAF_UNITS, Node, UNKNOWN, Vacancy, View};
+use crate::pattern::{Leaf, Quad};
+
+/// What can be interned.
+pub trait Key: PartialEq {
+    /// 0 for nodes and 1 for leaves.
+    const KIND: usize;
+    /// The units that one takes.
+    const UNITS: u32;
+
+    /// A hash whose high bits are good.
+    fn mix(&self) -> u64;
+    /// The key that a handle stands for.
+    fn stored(arena: View<'_>, handle: Handle) -> &Self;
+    /// Starts loading [`Key::stored`].
+    fn prefetch(arena: View<'_>, handle: Handle);
+    /// Writes a new square at the start of a vacancy.
+    fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, level: u32);
+
+    /// The hash that the table keeps. Its low bits tell nodes, leaves and free slots apart.
+    #[inline(always)]
+    fn hash(&self) -> u32 {
+        (self.mix() >> 32) as u32 & !3 | (1 + Self::KIND as u32)
+    }
+}
+
+#[inline(always)]
+fn halves(words: &[u32; 4]) -> [u64; 2] {
+    [0, 2].map(|at| u64::from(words[at]) | u64::from(words[at + 1]) << 32)
+}
+
+impl Key for Quad {
+    const KIND: usize = 0;
+    const UNITS: u32 = 1;
+
+    #[inline(always)]
+    fn mix(&self) -> u64 {
+        let [north, south] = halves(self);
+        north.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(south.wrapping_mul(0xc2b2_ae3d_27d4_eb4f))
+    }
+    #[inline(always)]
+    fn stored(arena: View<'_>, handle: Handle) -> &Self {
+        &arena.node(handle).children
+    }
+    #[inline(always)]
+    fn prefetch(arena: View<'_>, handle: Handle) {
+        arena.prefetch_node(handle);
+    }
+    #[inline(always)]
+    fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, level: u32) {
+        arena.fill_node(vacancy, Node { children: *self, full: UNKNOWN.into(), level: level.min(255) as u8, ..Node::default() });
+    }
+}
+
+impl Key for Leaf {
+    const KIND: usize = 1;
+    const UNITS: u32 = LEAF_UNITS;
+
+    #[inline(always)]
+    fn mix(&self) -> u64 {
+        let (mut sum, mut salt) = (0u64, 0xa409_3822_299f_31d1u64);
+        for [first, second] in self.0.as_chunks().0.iter().map(halves) {
+            salt = salt.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let product = u128::from(first ^ salt) * u128::from(second ^ salt.rotate_left(29));
+            sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        }
+        sum
+    }
+    #[inline(always)]
+    fn stored(arena: View<'_>, handle: Handle) -> &Self {
+        arena.leaf(handle)
+    }
+    #[inline(always)]
+    fn prefetch(arena: View<'_>, handle: Handle) {
+        arena.prefetch_leaf(handle);
+    }
+    #[inline(always)]
+    fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, _level: u32) {
+        arena.fill_leaf(vacancy, self);
+    }
+}
