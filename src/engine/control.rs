@@ -3,6 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
+use std::time::{Duration, Instant};
 
 use rayon::ThreadPool;
 
@@ -65,6 +66,8 @@ struct Shared {
     cancelled: AtomicBool,
     /// The bits of an `f64`. Those of positive numbers sort as the numbers do.
     progress: AtomicU64,
+    /// The control that also cancels this one, and the time that does.
+    bound: Option<(Control, Instant)>,
 }
 
 impl Control {
@@ -78,8 +81,14 @@ impl Control {
         f64::from_bits(self.0.progress.load(Relaxed))
     }
 
+    /// A control that is cancelled when this one is, or after some time.
+    pub(crate) fn within(&self, time: Duration) -> Self {
+        Self(Arc::new(Shared { bound: Some((self.clone(), Instant::now() + time)), ..Shared::default() }))
+    }
+
+    #[inline]
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed)
+        self.0.cancelled.load(Relaxed) || self.0.bound.as_ref().is_some_and(|(outer, end)| outer.is_cancelled() || Instant::now() >= *end)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

@@ -4,6 +4,8 @@ mod control;
 mod grid;
 mod hashlife;
 mod kernel;
+#[cfg(feature = "window")]
+mod tiles;
 
 use std::sync::Arc;
 
@@ -12,6 +14,8 @@ use num_traits::Zero;
 
 pub use control::{Control, Limits, Workers};
 pub use kernel::{Kernel, Path};
+#[cfg(feature = "window")]
+pub use tiles::Tiles;
 
 use crate::error::Result;
 use crate::pattern::{Cells, Pattern};

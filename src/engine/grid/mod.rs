@@ -18,7 +18,7 @@ use layout::Layout;
 use sweep::Sweep;
 
 /// Threads pay once a sweep updates this many vectors.
-const SHARED_VECTORS: usize = 1 << 16;
+const SHARED_VECTORS: usize = 1 << 14;
 /// About how many generations lie between two looks for a cycle.
 const CYCLE_CHECK: usize = 128;
 
@@ -139,7 +139,7 @@ impl Engine for Bounded {
         // Each part repeats `depth` rows of its neighbours' work.
         let most_parts = rows / (4 * depth);
         let workers = std::mem::replace(&mut self.workers, Workers::new(&self.limits));
-        let outcome = match workers.pool(words * rows * depth >= SHARED_VECTORS && most_parts > 1) {
+        let outcome = match workers.pool(words * rows * depth * self.kernel.cost() >= SHARED_VECTORS && most_parts > 1) {
             Some(pool) => pool.install(|| self.run(generations, odd, pool.current_num_threads().min(most_parts), control)),
             None => self.run(generations, odd, 1, control),
         };

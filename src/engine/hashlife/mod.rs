@@ -28,7 +28,7 @@ use store::{Full, Store, lock};
 /// The most nodes solved together, while memory allows.
 const BATCH: usize = 1024;
 /// Threads pay once the store has this many units in use.
-const SHARED_UNITS: u32 = 1 << 16;
+const SHARED_UNITS: usize = 1 << 14;
 /// How full a collection leaves the store, if it can choose.
 const KEPT: f64 = 0.45;
 /// Past this fullness, collections would come too often to be of use.
@@ -163,7 +163,7 @@ impl Hashlife {
         let mut batch = BATCH;
         loop {
             let store = self.store.as_ref().ok_or(Error::Cancelled)?;
-            let pool = self.workers.pool(store.used() >= SHARED_UNITS && batch == BATCH);
+            let pool = self.workers.pool(store.used() as usize * self.kernel.cost() >= SHARED_UNITS && batch == BATCH);
             let pinned = Mutex::default();
             let pass = Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, control, pinned };
             let solve = || pass.centre(self.root.handle, level, pool.is_some());

@@ -16,7 +16,7 @@ use crate::pattern::{LEAF_LEVEL, Quad};
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 
 /// The fewest nodes that are worth handing to another thread.
-const SHARED_JOBS: usize = 48;
+const SHARED_JOBS: usize = 24;
 
 /// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
 pub enum Stop {

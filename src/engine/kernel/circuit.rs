@@ -14,16 +14,17 @@ pub type Wires = [[Words; BLOCK]; 256];
 
 /// `out` takes `set` where the layer's cell is alive, and `clear` elsewhere.
 #[derive(Clone, Copy)]
-struct Gate {
-    set: u8,
-    clear: u8,
-    out: u8,
+pub struct Gate {
+    pub(super) set: u8,
+    pub(super) clear: u8,
+    pub(super) out: u8,
 }
 
 /// Layers of gates, each switched by one cell of the neighbourhood.
+#[derive(Clone)]
 pub struct Circuit {
-    layers: Vec<(usize, Vec<Gate>)>,
-    output: u8,
+    pub(super) layers: Vec<(usize, Vec<Gate>)>,
+    pub(super) output: u8,
 }
 
 impl Circuit {
@@ -42,7 +43,6 @@ impl Circuit {
                 }
             }
         }
-        best.reuse_wires();
         best
     }
 
@@ -78,7 +78,7 @@ impl Circuit {
     }
 
     /// Renumbers wires so that a spent one is written again, which keeps them all in the first cache.
-    fn reuse_wires(&mut self) {
+    pub fn reusing_wires(mut self) -> Self {
         let mut readers = [0; 256];
         for gate in self.layers.iter().flat_map(|(_, gates)| gates) {
             readers[usize::from(gate.set)] += 1;
@@ -99,6 +99,7 @@ impl Circuit {
             gate.out = renamed[usize::from(gate.out)];
         }
         self.output = renamed[usize::from(self.output)];
+        self
     }
 }
 
@@ -134,20 +135,23 @@ impl<'a> Running<'a> {
     }
 }
 
+/// Each row of a square, and the two around them, as its cells' west neighbours, itself, and their east neighbours.
+#[inline(always)]
+pub fn neighbourhoods<V: Lanes>(rows: &Square<V>) -> [[Words; 3]; 10] {
+    #[inline(always)]
+    fn line<V: Lanes>(row: V) -> [Words; 3] {
+        [row.shift_up(1).words(), row.words(), row.shift_down(1).words()]
+    }
+    let [a, b, c, d, e, f, g, h] = *rows;
+    [line(h.previous_lanes()), line(a), line(b), line(c), line(d), line(e), line(f), line(g), line(h), line(a.next_lanes())]
+}
+
 impl Logic for Running<'_> {
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
-        let mut columns = [[rows[0]; 10]; 3];
-        for index in 0..10 {
-            let row = match index {
-                0 => rows[7].previous_lanes(),
-                9 => rows[0].next_lanes(),
-                _ => rows[index - 1],
-            };
-            (columns[0][index], columns[1][index], columns[2][index]) = (row.shift_up(1), row, row.shift_down(1));
-        }
+        let lines = neighbourhoods(rows);
         for start in [0, BLOCK] {
-            let block = self.evaluate(#[inline(always)] |row, column, index| columns[column][start + index + row]);
+            let block = self.evaluate(#[inline(always)] |row, column, index| V::load(&lines[start + index + row][column]));
             for (row, words) in rows[start..].iter_mut().zip(block) {
                 *row = V::load(words);
             }

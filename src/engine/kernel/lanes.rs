@@ -27,9 +27,9 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Ou
     fn shift_up(self, bits: u32) -> Self;
     /// Shifts each lane toward its low bit.
     fn shift_down(self, bits: u32) -> Self;
-    /// Lane i takes lane i − 1. Lane 0 is unspecified.
+    /// Lane i takes lane i − 1, and lane 0 takes the last.
     fn previous_lanes(self) -> Self;
-    /// Lane i takes lane i + 1. The last lane is unspecified.
+    /// Lane i takes lane i + 1. The last takes lane 0.
     fn next_lanes(self) -> Self;
 
     /// Rows `index`, `index` + 8, … `index` + 56 of the 64×64 square of four leaves.

@@ -3,9 +3,13 @@
 //! An engine writes its inner loop once, as a [`Job`]. [`Kernel::run`] compiles it for every
 //! instruction set and every kind of rule, and picks one at run time.
 
+#[cfg(target_arch = "x86_64")]
+mod assemble;
 mod circuit;
 mod counting;
 mod lanes;
+#[cfg(target_arch = "x86_64")]
+mod native;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -71,8 +75,24 @@ impl Default for Path {
 enum Compiled {
     Conway,
     Counting(Box<[Totals; 2]>),
-    /// For even generations, and for odd ones if they differ.
-    Circuit(Circuit, Option<Circuit>),
+    Circuit([Circuit; 2]),
+    #[cfg(target_arch = "x86_64")]
+    Native([native::Native; 2]),
+}
+
+impl Compiled {
+    fn circuits(tables: &[Table; 2], path: Path) -> Self {
+        let even = Circuit::new(&tables[0]);
+        let odd = if tables[1] == tables[0] { even.clone() } else { Circuit::new(&tables[1]) };
+        #[cfg(target_arch = "x86_64")]
+        if matches!(path, Path::X86(extension) if extension.is_avx512())
+            && let Some(both) = native::Native::new(&even).zip(native::Native::new(&odd))
+        {
+            return Self::Native(both.into());
+        }
+        let _ = path;
+        Self::Circuit([even, odd].map(Circuit::reusing_wires))
+    }
 }
 
 /// A rule, compiled for this processor.
@@ -93,9 +113,18 @@ impl Kernel {
         let rule = match tables.each_ref().map(Table::counts) {
             [Some([0b1000, 0b1100]), Some([0b1000, 0b1100])] => Compiled::Conway,
             [Some(even), Some(odd)] => Compiled::Counting(Box::new([even, odd].map(Totals::new))),
-            _ => Compiled::Circuit(Circuit::new(&tables[0]), rule.alternates().then(|| Circuit::new(&tables[1]))),
+            _ => Compiled::circuits(&tables, path),
         };
         Self { path, rule }
+    }
+
+    /// About how many times longer a generation takes than under Conway's rule.
+    pub fn cost(&self) -> usize {
+        match self.rule {
+            Compiled::Conway => 1,
+            Compiled::Counting(_) => 2,
+            _ => 8,
+        }
     }
 
     /// Runs a job with this rule and instruction set.
@@ -112,10 +141,12 @@ impl Kernel {
         match &self.rule {
             Compiled::Conway => job.run::<V, _>([Conway; 2]),
             Compiled::Counting(totals) => job.run::<V, _>(totals.each_ref()),
-            Compiled::Circuit(even, odd) => {
+            #[cfg(target_arch = "x86_64")]
+Compiled::Native(code) => job.run::<V, _>(code.each_ref()),
+            Compiled::Circuit([even, odd]) => {
                 let mut wires = take_wires();
                 let (first, second) = wires.split_at_mut(1);
-                let output = job.run::<V, _>([Running::new(even, &mut first[0]), Running::new(odd.as_ref().unwrap_or(even), &mut second[0])]);
+                let output = job.run::<V, _>([Running::new(even, &mut first[0]), Running::new(odd, &mut second[0])]);
                 WIRES.set(wires);
                 output
             }

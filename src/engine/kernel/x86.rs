@@ -21,7 +21,12 @@ impl Extension {
     /// The extensions of this processor, slowest first.
     pub fn detected() -> impl Iterator<Item = Self> {
         let found = [(false, is_x86_feature_detected!("avx2")), (true, is_x86_feature_detected!("avx512f"))];
-        found.into_iter().filter_map(|(avx512, present)| present.then_some(Self { avx512 }))
+        found.into_iter().filter_map(|(avx512, present)| (present && is_x86_feature_detected!("popcnt")).then_some(Self { avx512 }))
+    }
+
+    /// Whether this is AVX-512.
+    pub fn is_avx512(self) -> bool {
+        self.avx512
     }
 
     /// Runs a job in code built for this extension.
@@ -31,12 +36,12 @@ impl Extension {
     }
 }
 
-#[target_feature(enable = "avx2")]
+#[target_feature(enable = "avx2,popcnt")]
 fn with_avx2<J: Job>(kernel: &Kernel, job: J) -> J::Output {
     kernel.run_with::<Avx2, J>(job)
 }
 
-#[target_feature(enable = "avx512f")]
+#[target_feature(enable = "avx512f,popcnt")]
 fn with_avx512<J: Job>(kernel: &Kernel, job: J) -> J::Output {
     kernel.run_with::<Avx512, J>(job)
 }
@@ -96,12 +101,12 @@ impl Lanes for Avx2 {
     #[inline(always)]
     fn previous_lanes(self) -> Self {
         let [low, high] = vector!([_mm256_permute4x64_epi64::<0x93>(self.0[0]), _mm256_permute4x64_epi64::<0x93>(self.0[1])]);
-        Self([low, vector!(_mm256_blend_epi32::<0x03>(high, low))])
+        Self(vector!([_mm256_blend_epi32::<0x03>(low, high), _mm256_blend_epi32::<0x03>(high, low)]))
     }
     #[inline(always)]
     fn next_lanes(self) -> Self {
         let [low, high] = vector!([_mm256_permute4x64_epi64::<0x39>(self.0[0]), _mm256_permute4x64_epi64::<0x39>(self.0[1])]);
-        Self([vector!(_mm256_blend_epi32::<0xc0>(low, high)), high])
+        Self(vector!([_mm256_blend_epi32::<0xc0>(low, high), _mm256_blend_epi32::<0xc0>(high, low)]))
     }
     #[inline(always)]
     fn from_square([nw, ne, sw, se]: [&Leaf; 4], index: usize) -> Self {

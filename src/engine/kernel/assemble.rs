@@ -1,0 +1,150 @@
+//! Turns a circuit into AVX-512 machine code, in which a gate is one instruction on registers.
+
+use super::circuit::Circuit;
+
+/// A cell of the neighbourhood, or the output of a gate. Cell n lives in register n.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+enum Value {
+    Wire(u8),
+    Cell(u8),
+}
+
+/// The registers rdi, rsi and rdx, which point to the three lines of a neighbourhood.
+const LINES: [u8; 3] = [7, 6, 2];
+/// The register rcx, which points to the output.
+const OUTPUT: u8 = 1;
+const LOAD: u8 = 0x6f;
+const STORE: u8 = 0x7f;
+const TERNARY: u8 = 0x25;
+
+struct Assembler {
+    /// By wire: the cell that switches its gate, and the wires taken when that is dead and alive.
+    gates: [(u8, [u8; 2]); 256],
+    /// By wire: the reads that are still to come.
+    reads: [u32; 256],
+    /// By register: the wire that it holds.
+    held: [Option<u8>; 32],
+    /// The registers that an unfinished instruction needs.
+    pinned: Vec<u8>,
+    code: Vec<u8>,
+}
+
+/// Assembles a System V function of (above, row, below, out, count, stride): for each of `count`
+/// vectors, it reads three from each line, writes one, and moves the lines on by `stride` bytes.
+pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
+    let mut assembler = Assembler { gates: [(0, [0; 2]); 256], reads: [0; 256], held: [None; 32], pinned: Vec::new(), code: Vec::new() };
+    for (cell, gates) in &circuit.layers {
+        gates.iter().for_each(|gate| assembler.gates[usize::from(gate.out)] = (*cell as u8, [gate.clear, gate.set]));
+    }
+    for cell in 0..9 {
+        assembler.access(LOAD, cell, LINES[usize::from(2 - cell / 3)], 2 - cell % 3);
+    }
+    assembler.count_reads(circuit.output);
+    let result = assembler.register_of(Value::Wire(circuit.output))?;
+    assembler.access(STORE, result, OUTPUT, 0);
+    let mut code = assembler.code;
+    code.extend(LINES.iter().flat_map(|line| [0x4c, 0x01, 0xc8 | line])); // add line, r9
+    code.extend([0x48, 0x83, 0xc0 | OUTPUT, 64]); // add rcx, 64
+    code.extend([0x49, 0xff, 0xc8, 0x0f, 0x85]); // dec r8; jnz …
+    code.extend((-4 - code.len() as i32).to_le_bytes()); // … to the start
+    code.push(0xc3); // ret
+    Some(code)
+}
+
+impl Assembler {
+    /// Replaces a wire in a list by its gate's inputs.
+    fn expanded(&self, values: &[Value], wire: u8) -> Vec<Value> {
+        let (cell, inputs) = self.gates[usize::from(wire)];
+        let mut values: Vec<Value> = values.iter().copied().filter(|&value| value != Value::Wire(wire)).collect();
+        values.extend(inputs.into_iter().filter(|&input| input > 1).map(Value::Wire).chain([Value::Cell(cell)]));
+        values.sort_unstable();
+        values.dedup();
+        values
+    }
+
+    /// At most three values that determine a wire, as far down the circuit as can be found.
+    fn operands(&self, wire: u8) -> Vec<Value> {
+        let mut best = self.expanded(&[], wire);
+        let mut values = best.clone();
+        while let Some(&Value::Wire(highest)) = values.iter().rfind(|value| matches!(value, Value::Wire(_))) {
+            values = self.expanded(&values, highest);
+            if values.len() <= 3 {
+                best.clone_from(&values);
+            }
+        }
+        best
+    }
+
+    fn count_reads(&mut self, wire: u8) {
+        self.reads[usize::from(wire)] += 1;
+        if self.reads[usize::from(wire)] == 1 {
+            for operand in self.operands(wire) {
+                if let Value::Wire(input) = operand {
+                    self.count_reads(input);
+                }
+            }
+        }
+    }
+
+    /// A wire's value, given the operands' in the bits of `case`, the first highest.
+    fn evaluate(&self, wire: u8, operands: [Value; 3], case: u8) -> u8 {
+        let given = |value| operands.iter().position(|&operand| operand == value).map(|at| case >> (2 - at) & 1);
+        let (cell, inputs) = self.gates[usize::from(wire)];
+        match wire {
+            0 | 1 => wire,
+            _ => given(Value::Wire(wire)).unwrap_or_else(|| self.evaluate(inputs[usize::from(given(Value::Cell(cell)).unwrap_or(0))], operands, case)),
+        }
+    }
+
+    /// The register with a value, after computing it if no register has it.
+    fn register_of(&mut self, value: Value) -> Option<u8> {
+        let wire = match value {
+            Value::Cell(cell) => return Some(cell),
+            Value::Wire(wire) => wire,
+        };
+        if let Some(register) = self.held.iter().position(|&held| held == Some(wire)) {
+            return Some(register as u8);
+        }
+        let mut inputs = Vec::new();
+        for operand in self.operands(wire) {
+            let register = self.register_of(operand)?;
+            self.pinned.push(register);
+            inputs.push((operand, register));
+        }
+        for &(operand, _) in &inputs {
+            if let Value::Wire(input) = operand {
+                self.reads[usize::from(input)] = self.reads[usize::from(input)].saturating_sub(1);
+            }
+        }
+        // The instruction overwrites its first operand. A wire that loses its register is computed again.
+        let still_needed = |register: u8| self.held[usize::from(register)].map_or(0, |held| self.reads[usize::from(held)]);
+        let others_pinned = self.pinned.len() - inputs.len();
+        let spent = inputs.iter().position(|&(_, register)| register >= 9 && still_needed(register) == 0 && !self.pinned[..others_pinned].contains(&register));
+        inputs.swap(0, spent.unwrap_or(0));
+        let [first, second, third] = [0, 1, 2].map(|at| inputs[at.min(inputs.len() - 1)]);
+        let free = (9..32).filter(|register| !self.pinned.contains(register)).min_by_key(|&register| still_needed(register));
+        let target = if spent.is_some() { first.1 } else { free? };
+        if spent.is_none() {
+            self.instruction(LOAD, target, 0, first.1, 0xc0);
+        }
+        self.instruction(TERNARY, target, second.1, third.1, 0xc0);
+        self.code.push((0..8).map(|case| self.evaluate(wire, [first.0, second.0, third.0], case) << case).sum());
+        self.pinned.truncate(others_pinned);
+        self.held[usize::from(target)] = Some(wire);
+        Some(target)
+    }
+
+    /// Loads or stores the vector at `index` from a pointer.
+    fn access(&mut self, opcode: u8, register: u8, pointer: u8, index: u8) {
+        self.instruction(opcode, register, 0, pointer, 0x40);
+        self.code.push(index);
+    }
+
+    /// The EVEX encoding of a 512-bit instruction, whose prefix holds the registers' high bits inverted.
+    fn instruction(&mut self, opcode: u8, first: u8, second: u8, third: u8, mode: u8) {
+        let map = if opcode == TERNARY { 3 } else { 1 };
+        let high_bits = (first & 8) << 4 | (third & 24) << 2 | (first & 16);
+        self.code.extend([0x62, (!high_bits & 0xf0) | map, 0x85 | (!second & 15) << 3, 0x40 | (!second & 16) >> 1]);
+        self.code.extend([opcode, mode | (first & 7) << 3 | (third & 7)]);
+    }
+}
