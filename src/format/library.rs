@@ -1,3 +1,95 @@
-pub struct Entry;
-impl Entry { pub fn pattern(&self) -> crate::Pattern { Default::default() } }
-pub fn find(_: &str) -> Option<Entry> { None }
+//! The patterns that are built into the binary, from the files in patterns/.
+
+use crate::pattern::Pattern;
+
+/// A kind of behaviour.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Family {
+    /// Never changes.
+    StillLife,
+    /// Repeats in place.
+    Oscillator,
+    /// Repeats elsewhere.
+    Spaceship,
+    /// Repeats in place and emits spaceships.
+    Gun,
+    /// Small, and takes long to settle.
+    Methuselah,
+    /// Moves and leaves a trail.
+    Puffer,
+    /// Grows quadratically.
+    Breeder,
+    /// Copies itself.
+    Replicator,
+}
+
+/// A built-in pattern.
+pub struct Entry {
+    /// Its name on the command line.
+    pub name: &'static str,
+    /// How it behaves.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub family: Family,
+    rle: &'static str,
+}
+
+macro_rules! entries {
+    ($($family:ident in $folder:literal: $($name:literal),+;)+) => {
+        &[$($(Entry { name: $name, family: Family::$family, rle: include_str!(concat!("../../patterns/", $folder, "/", $name, ".rle")) },)+)+]
+    };
+}
+
+/// Every built-in pattern, family by family.
+pub const ENTRIES: &[Entry] = entries! {
+    StillLife in "still-lifes": "block", "beehive", "loaf", "boat", "ship", "tub", "pond", "eater";
+    Oscillator in "oscillators": "blinker", "toad", "beacon", "clock", "pulsar", "figure-eight", "galaxy", "pentadecathlon", "queen-bee-shuttle";
+    Spaceship in "spaceships": "glider", "lwss", "mwss", "hwss", "loafer", "copperhead";
+    Gun in "guns": "gosper-gun", "simkin-gun";
+    Methuselah in "methuselahs": "r-pentomino", "b-heptomino", "pi-heptomino", "diehard", "acorn", "rabbits";
+    Puffer in "puffers": "puffer-train", "block-layer", "blinker-puffer", "space-rake";
+    Breeder in "breeders": "breeder", "rake-breeder", "switch-engine-breeder", "spacefiller";
+    Replicator in "replicators": "replicator";
+};
+
+/// The entry of this name, whatever its case and punctuation.
+pub fn find(name: &str) -> Option<&'static Entry> {
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    ENTRIES.iter().find(|entry| letters(entry.name) == letters(name))
+}
+
+impl Entry {
+    /// The pattern, with its title and discoverer.
+    pub fn pattern(&self) -> Pattern {
+        Pattern::read(self.rle.as_bytes(), self.name).expect("the tests read every built-in pattern")
+    }
+}
+
+#[cfg(feature = "window")]
+mod wording {
+    use super::{Entry, Family};
+    use crate::language::Language;
+
+    impl Entry {
+        /// The title, and one line about the pattern.
+        pub fn caption(&self, language: Language) -> (&'static str, &'static str) {
+            let after = |prefix: &str| self.rle.lines().find_map(|line| line.strip_prefix(prefix)).unwrap_or_default();
+            language.pick((after("#N "), after("#C ")), after("#C En français, « ").split_once(" » : ").unwrap_or_default())
+        }
+    }
+
+    impl Family {
+        /// The family's name, in the plural.
+        pub fn title(self, language: Language) -> &'static str {
+            match self {
+                Self::StillLife => language.pick("Still lifes", "Structures stables"),
+                Self::Oscillator => language.pick("Oscillators", "Oscillateurs"),
+                Self::Spaceship => language.pick("Spaceships", "Vaisseaux"),
+                Self::Gun => language.pick("Guns", "Canons"),
+                Self::Methuselah => language.pick("Methuselahs", "Mathusalems"),
+                Self::Puffer => language.pick("Puffers and rakes", "Locomotives et râteaux"),
+                Self::Breeder => language.pick("Breeders and spacefillers", "Reproducteurs et remplisseurs"),
+                Self::Replicator => language.pick("Replicators", "Réplicateurs"),
+            }
+        }
+    }
+}

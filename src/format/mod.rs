@@ -11,8 +11,12 @@ mod read;
 mod rle;
 mod rows;
 mod runs;
+#[cfg(feature = "window")]
+pub mod series;
 pub mod text;
 mod text_rows;
 mod write;
 
-pub use write::{Format, write_atomically};
+pub use write::Format;
+#[cfg(feature = "window")]
+pub use write::write_atomically;

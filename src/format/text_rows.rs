@@ -11,6 +11,9 @@ pub struct Row {
     pub cells: Vec<bool>,
     /// Whether it spells out its dead cells as numbers or booleans, so that no row may be shorter.
     pub is_numeric: bool,
+    /// Whether it is the first row of a list of rows.
+    #[cfg_attr(not(feature = "window"), allow(dead_code))]
+    pub starts_list: bool,
 }
 
 /// What a line holds.
@@ -27,6 +30,8 @@ pub enum Line {
 #[derive(Default)]
 pub struct Scanner {
     depth: usize,
+    /// The brackets opened since the last row or closing bracket.
+    opened: usize,
     cells: Vec<bool>,
     is_numeric: bool,
     saw_dead: bool,
@@ -62,7 +67,7 @@ impl Scanner {
         while let Some(first) = rest.chars().next() {
             let length = if is_mark(first) { first.len_utf8() } else { rest.find(is_mark).unwrap_or(rest.len()) };
             match first {
-                '[' => self.depth += 1,
+                '[' => (self.depth, self.opened) = (self.depth + 1, self.opened + 1),
                 ']' => {
                     self.depth = self.depth.checked_sub(1).ok_or("a ] closes no list")?;
                     field_is_empty = false;
@@ -124,8 +129,10 @@ impl Scanner {
 
     fn end_row(&mut self, rows: &mut Vec<Row>) {
         if !self.cells.is_empty() {
-            rows.push(Row { cells: std::mem::take(&mut self.cells), is_numeric: std::mem::take(&mut self.is_numeric) });
+            let (cells, is_numeric) = (std::mem::take(&mut self.cells), std::mem::take(&mut self.is_numeric));
+            rows.push(Row { cells, is_numeric, starts_list: self.opened > 1 });
         }
+        self.opened = 0;
     }
 
     /// Whether a list is open.

@@ -1,0 +1,78 @@
+//! Notices that a running pattern has come back to an earlier state.
+
+use std::time::Duration;
+
+use ahash::{AHashMap, RandomState};
+use num_bigint::BigUint;
+use num_traits::{ToPrimitive, Zero};
+
+use crate::engine::{Control, Universe};
+use crate::pattern::{Cells, Pattern};
+
+/// The most states that are remembered.
+const MEMORY: usize = 1 << 14;
+/// Larger patterns are not watched: it would slow them down.
+const LARGEST: u64 = 4 << 20;
+
+/// A hash of a tree and its place. Equal cells in differently laid out trees differ.
+pub fn fingerprint(cells: &Cells) -> u64 {
+    RandomState::with_seeds(1, 2, 3, 4).hash_one((&cells.x, &cells.y, cells.tree.levels(), cells.tree.leaves()))
+}
+
+/// The states of one history that have been seen.
+#[derive(Default)]
+pub struct Watch {
+    seen: AHashMap<(u64, bool), BigUint>,
+    /// A generation that is in the cycle, and the period.
+    found: Option<(BigUint, u64)>,
+}
+
+impl Watch {
+    /// Notes the universe's state, and returns its period if it is known to be in a cycle.
+    pub fn observe(&mut self, universe: &mut Universe, control: &Control) -> Option<u64> {
+        let pattern = universe.pattern().clone();
+        if let Some((_, period)) = self.found.as_ref().filter(|(since, _)| *since <= pattern.generation) {
+            return Some(*period);
+        }
+        if pattern.cells.tree.bytes() > LARGEST {
+            return None;
+        }
+        if self.seen.len() >= MEMORY {
+            self.seen.clear();
+        }
+        let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
+        let earlier = self.seen.insert(key, pattern.generation.clone()).filter(|earlier| *earlier < pattern.generation)?;
+        let period = least_period(universe, &pattern, &pattern.generation - &earlier, &control.within(Duration::from_millis(300)));
+        universe.set_pattern(pattern);
+        self.found = period.map(|period| (earlier, period));
+        period
+    }
+}
+
+/// Divides the needless factors out of a multiple of the period.
+fn least_period(universe: &mut Universe, pattern: &Pattern, multiple: BigUint, control: &Control) -> Option<u64> {
+    let mut returns_after = |generations: &BigUint| {
+        universe.set_pattern(pattern.clone());
+        universe.advance_with(generations.clone(), control).ok()?;
+        Some(universe.pattern().cells == pattern.cells && !(pattern.rule.alternates() && generations.bit(0)))
+    };
+    let (mut period, mut rest, mut primes) = (BigUint::from(1u32), multiple, Vec::new());
+    for prime in 2..1000u32 {
+        while (&rest % prime).is_zero() {
+            rest /= prime;
+            period *= prime;
+            primes.push(prime);
+        }
+    }
+    if !returns_after(&period)? {
+        // What is left is needed. Below a million it is a prime, so that nothing smaller would do.
+        period *= rest.to_u32().filter(|&rest| rest < 1_000_000)?;
+        returns_after(&period)?.then_some(())?;
+    }
+    for prime in primes {
+        if returns_after(&(&period / prime))? {
+            period /= prime;
+        }
+    }
+    period.to_u64()
+}

@@ -1,0 +1,113 @@
+//! An object: cells that repeat when left alone, in place or elsewhere.
+
+use super::names::common_name;
+use super::shape::{Point, extent, moved, normalized, step, symmetries, turned};
+use crate::format::apgcode;
+use crate::language::Language;
+use crate::rule::{Rule, Table};
+
+/// How something repeats: after `period` generations it is `shift` further on.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Motion {
+    /// At least 1.
+    pub period: u64,
+    /// Columns to the right, and rows down.
+    pub shift: Point,
+}
+
+impl Motion {
+    /// Whether it goes anywhere.
+    pub fn travels(&self) -> bool {
+        self.shift != (0, 0)
+    }
+}
+
+/// A still life, an oscillator or a spaceship.
+#[derive(Clone, Debug)]
+pub struct Object {
+    /// How it repeats.
+    pub motion: Motion,
+    /// Its code, which is the same for every phase and orientation.
+    pub apgcode: String,
+    /// Its cells in each generation of one period, sorted.
+    pub(super) phases: Vec<Vec<Point>>,
+    /// The corners of a box around all its phases.
+    pub(super) envelope: (Point, Point),
+    is_conway: bool,
+}
+
+/// A rule, as the study of small objects needs it.
+pub struct Laws {
+    tables: [Table; 2],
+    symmetries: Vec<usize>,
+    is_conway: bool,
+}
+
+impl Laws {
+    /// For cells of a generation with this parity.
+    pub fn new(rule: &Rule, odd: bool) -> Self {
+        let mut tables = rule.stored_tables();
+        tables.rotate_left(odd.into());
+        Self { tables, symmetries: symmetries(&rule.table), is_conway: rule.table == Rule::default().table }
+    }
+
+    /// Cells of the generation that is `age` after the first, one generation later.
+    pub fn step(&self, points: &[Point], age: usize) -> Vec<Point> {
+        step(points, &self.tables[age % 2])
+    }
+
+    /// The object that these sorted cells are, if they come back within `most` generations.
+    pub fn object(&self, points: &[Point], most: usize) -> Option<Object> {
+        let (corner, shape) = normalized(points);
+        let mut phases = vec![points.to_vec()];
+        while phases.len() <= most {
+            let next = self.step(phases.last()?, phases.len() - 1);
+            if next.is_empty() || next.len() > 8 * points.len() + 100 {
+                return None;
+            }
+            if next.len() == shape.len() && (phases.len() % 2 == 0 || self.tables[0] == self.tables[1]) {
+                let (place, next_shape) = normalized(&next);
+                if next_shape == shape {
+                    let motion = Motion { period: phases.len() as u64, shift: (place.0 - corner.0, place.1 - corner.1) };
+                    let envelope = extent(phases.iter().flatten().copied().chain(next));
+                    return Some(Object { motion, apgcode: self.apgcode(&phases, motion), phases, envelope, is_conway: self.is_conway });
+                }
+            }
+            // Something that has come to rest elsewhere will never be back.
+            if phases.len() >= 2 && next == phases[phases.len() - 2] {
+                return None;
+            }
+            phases.push(next);
+        }
+        None
+    }
+
+    /// The shortest code over all phases and orientations, and then the first in order.
+    fn apgcode(&self, phases: &[Vec<Point>], motion: Motion) -> String {
+        let code = |phase: &Vec<Point>, symmetry| {
+            let points: Vec<Point> = phase.iter().map(|&point| turned(point, symmetry)).collect();
+            apgcode::encode(normalized(&points).1.into_iter())
+        };
+        let codes = phases.iter().flat_map(|phase| self.symmetries.iter().map(move |&symmetry| code(phase, symmetry)));
+        let data = codes.min_by(|a, b| (a.len(), a).cmp(&(b.len(), b))).unwrap_or_default();
+        match motion.period {
+            period if motion.travels() => format!("xq{period}_{data}"),
+            1 => format!("xs{}_{data}", phases[0].len()),
+            period => format!("xp{period}_{data}"),
+        }
+    }
+}
+
+impl Object {
+    /// What people call it.
+    pub fn name(&self, language: Language) -> Option<&'static str> {
+        common_name(&self.apgcode, language).filter(|_| self.is_conway)
+    }
+
+    /// Its cells some generations later or earlier, if it starts `offset` from where its phases are.
+    pub(super) fn cells_at(&self, offset: Point, time: i64) -> impl Iterator<Item = Point> + Clone {
+        let (period, shift) = (self.motion.period as i64, self.motion.shift);
+        let laps = time.div_euclid(period);
+        moved(&self.phases[time.rem_euclid(period) as usize], (offset.0 + laps * shift.0, offset.1 + laps * shift.1))
+    }
+}

@@ -1,0 +1,153 @@
+//! Runs random 16×16 soups until they settle, and counts what they leave.
+
+use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+
+use ahash::AHashMap;
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, SeedableRng};
+
+use super::census::{Census, Placed, never_meet};
+use super::object::Object;
+use super::shape::Point;
+use crate::engine::{Control, Kernel, Limits, Path, Tiles};
+use crate::error::{Error, Result};
+use crate::pattern::{Cells, Pattern, set_bits};
+use crate::rule::Rule;
+
+/// A soup with more cells than this is growing without end.
+const MOST_CELLS: u32 = 20_000;
+/// A soup that has not settled after this many steps is given up: 65,536 generations.
+const MOST_STEPS: usize = 8192;
+/// The soups that are run first, to see whether the rule explodes.
+const TRIAL: u64 = 16;
+
+/// One kind of object that was found.
+pub struct Find {
+    /// The object.
+    pub object: Arc<Object>,
+    /// How many there were.
+    pub count: u64,
+    /// The seed of the first soup that made one.
+    pub seed: u64,
+}
+
+/// The outcome of a search.
+#[derive(Default)]
+pub struct Harvest {
+    /// Most frequent first.
+    pub finds: Vec<Find>,
+    /// The seeds of the soups that did not settle, in order.
+    pub unsettled: Vec<u64>,
+}
+
+fn soup_points(seed: u64) -> impl Iterator<Item = Point> {
+    let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
+    (0..4).flat_map(move |word| set_bits(random.next_u64()).map(move |bit| (bit as i64 % 16, word * 4 + bit as i64 / 16)))
+}
+
+/// The soup with this seed.
+pub fn soup(seed: u64, rule: &Rule) -> Pattern {
+    Pattern { rule: rule.clone(), names_rule: true, name: Some(format!("Soup {seed}")), ..Pattern::of(Cells::from_points(soup_points(seed))) }
+}
+
+/// One thread's tools and counts. Soups are known by their number in the search.
+struct Searcher {
+    tiles: Tiles,
+    census: Census,
+    finds: AHashMap<String, Find>,
+    unsettled: Vec<u64>,
+}
+
+impl Searcher {
+    fn settle(&mut self, seed: u64, kernel: &Kernel, control: &Control) -> Option<Vec<Placed>> {
+        // In the middle of a tile, a short-lived soup never wakes another.
+        self.tiles.load(soup_points(seed).map(|(x, y)| (x + 16, y + 16)));
+        let mut populations = Vec::with_capacity(256);
+        let mut next_look = 0;
+        for steps in 1..=MOST_STEPS {
+            self.tiles.step(kernel);
+            if self.tiles.population() > MOST_CELLS || control.is_cancelled() {
+                return None;
+            }
+            populations.push(self.tiles.population());
+            let repeats = |lag: usize, times: usize| steps >= lag + times && (1..=times).all(|back| populations[steps - back] == populations[steps - back - lag]);
+            // Nearly every period divides 24 or 120 generations. Rare ones wait for a slower look.
+            let is_late = steps >= 1024 && steps.is_power_of_two() && (1..steps / 8).any(|lag| repeats(lag, steps / 4));
+            if is_late || (steps >= next_look && (repeats(1, 3) || repeats(3, 5) || repeats(15, 20))) {
+                let (period, reach) = if is_late { (1024, 16) } else if repeats(3, 20) || repeats(15, 20) { (120, 4) } else { (4, 2) };
+                match self.census.objects(self.tiles.points(), period, reach, control) {
+                    Some(placed) if never_meet(&placed) => return Some(placed),
+                    _ => next_look = steps + 4 + steps / 16,
+                }
+            }
+        }
+        None
+    }
+
+    fn run(&mut self, number: u64, seed: u64, kernel: &Kernel, control: &Control) {
+        let Some(placed) = self.settle(seed.wrapping_add(number), kernel, control) else { return self.unsettled.push(number) };
+        placed.into_iter().for_each(|(object, _)| self.record(Find { object, count: 1, seed: number }));
+    }
+
+    fn record(&mut self, find: Find) {
+        match self.finds.get_mut(&find.object.apgcode) {
+            Some(known) if find.seed < known.seed => *known = Find { count: known.count + find.count, ..find },
+            Some(known) => known.count += find.count,
+            None => _ = self.finds.insert(find.object.apgcode.clone(), find),
+        }
+    }
+}
+
+/// Runs the soups with the seeds `seed`, `seed` + 1, and so on. The outcome depends on nothing else.
+pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Control) -> Result<Harvest> {
+    if rule.grid.is_some() {
+        return Err(Error::Invalid("a search runs on the infinite plane; give the rule without a grid".into()));
+    }
+    let kernel = Kernel::new(rule, Path::default());
+    let searcher = || Searcher { tiles: Tiles::default(), census: Census::new(rule, false), finds: AHashMap::new(), unsettled: Vec::new() };
+    let mut first = searcher();
+    let trial = soups.min(TRIAL);
+    for number in 0..trial {
+        first.run(number, seed, &kernel, control);
+        control.check()?;
+        if first.unsettled.len() as u64 * 2 > trial && (trial > 1 || first.tiles.population() > MOST_CELLS) {
+            let failed = first.unsettled.len();
+            return Err(Error::Invalid(format!("the rule {rule} is explosive: {failed} of the first {} soups never settle, so there is nothing to count", number + 1)));
+        }
+    }
+    let next = AtomicU64::new(trial);
+    let work = |mut searcher: Searcher| {
+        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < soups && !control.is_cancelled()) {
+            searcher.run(number, seed, &kernel, control);
+            control.report(number as f64 / soups as f64);
+        }
+        searcher
+    };
+    let all = std::thread::scope(|scope| {
+        let helpers: Vec<_> = (1..limits.thread_count()).map(|_| scope.spawn(|| work(searcher()))).collect();
+        let mut all = work(first);
+        for helper in helpers {
+            let helper = helper.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic));
+            helper.finds.into_iter().for_each(|(_, find)| all.record(find));
+            all.unsettled.extend(helper.unsettled);
+        }
+        all
+    });
+    control.check()?;
+    let mut finds: Vec<Find> = all.finds.into_iter().map(|(_, find)| Find { seed: seed.wrapping_add(find.seed), ..find }).collect();
+    finds.sort_by(|a, b| (b.count, &a.object.apgcode).cmp(&(a.count, &b.object.apgcode)));
+    let mut unsettled = all.unsettled;
+    unsettled.sort_unstable();
+    Ok(Harvest { finds, unsettled: unsettled.into_iter().map(|number| seed.wrapping_add(number)).collect() })
+}
+
+impl Find {
+    /// The object as a pattern, with a note of where it came from.
+    pub fn pattern(&self, rule: &Rule) -> Pattern {
+        let name = self.object.name(crate::language::Language::English).unwrap_or(&self.object.apgcode);
+        let comments = vec![format!("{}, left by the soup with seed {}.", self.object.apgcode, self.seed)];
+        Pattern { cells: Cells::from_points(self.object.phases[0].iter().copied()), name: Some(name.into()), comments, ..soup(self.seed, rule) }
+    }
+}

@@ -1,0 +1,140 @@
+//! Settings: their defaults, the TOML file that changes them, and the flags that override both.
+
+mod parse;
+mod source;
+mod start;
+
+pub use source::Source;
+
+use crate::engine::Limits;
+use crate::language::Language;
+use crate::rule::Rule;
+
+/// The commented default config.
+pub const DEFAULT_TEXT: &str = include_str!("../../config/vivant.toml");
+
+/// A colour, as 0xRRGGBB.
+pub type Color = u32;
+
+/// The user's choice of edges.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum EdgeChoice {
+    /// Dead for a random or empty start; else the grid that the rule names, or the infinite plane
+    Auto,
+    /// Everything outside the grid is dead
+    Dead,
+    /// Opposite edges meet
+    Torus,
+    /// The infinite plane
+    Infinite,
+}
+
+/// The colours of the cells.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Colors {
+    /// Live cells.
+    pub alive: Color,
+    /// Dead cells.
+    pub dead: Color,
+    /// The lines between cells, if they are drawn.
+    pub grid: Option<Color>,
+    /// The outline of cells about to die.
+    pub dying: Color,
+    /// The outline of cells about to be born.
+    pub born: Color,
+}
+
+/// Every setting. config/vivant.toml explains each.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Settings {
+    /// The rule for patterns that name none.
+    pub rule: Rule,
+    /// Generations per second.
+    pub speed: f64,
+    /// Columns and rows.
+    pub size: (u32, u32),
+    /// In pixels.
+    pub cell_size: u32,
+    /// What lies past the grid.
+    pub edges: EdgeChoice,
+    /// The colours.
+    pub colors: Colors,
+    /// What to open, as on the command line.
+    pub pattern: std::path::PathBuf,
+    /// The share of live cells in a random start.
+    pub density: f64,
+    /// The seed of the random start.
+    pub seed: Option<u64>,
+    /// Whether the window starts paused.
+    pub paused: bool,
+    /// Whether the bar is shown.
+    pub toolbar: bool,
+    /// The size of text and buttons.
+    pub scale: f64,
+    /// `None` follows the locale.
+    pub language: Option<Language>,
+    /// Memory and threads.
+    pub limits: Limits,
+    /// What the command line said.
+    pub flags: Flags,
+}
+
+/// The options of the command line, which win over the file.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Flags {
+    /// `--rule`, which also wins over a pattern's own.
+    pub rule: Option<Rule>,
+    /// `--size`.
+    pub size: Option<(u32, u32)>,
+    /// `--edges`.
+    pub edges: Option<EdgeChoice>,
+    /// `--seed`.
+    pub seed: Option<u64>,
+    /// `--memory`.
+    pub memory: Option<u64>,
+    /// `--threads`.
+    pub threads: Option<usize>,
+}
+
+/// The school course.
+impl Default for Settings {
+    fn default() -> Self {
+        Self {
+            rule: Rule::default(),
+            speed: 1.0,
+            size: (80, 60),
+            cell_size: 10,
+            edges: EdgeChoice::Auto,
+            colors: Colors { alive: 0x0000ff, dead: 0xffffff, grid: Some(0xd8d8d8), dying: 0xff0000, born: 0x008000 },
+            pattern: "random".into(),
+            density: 0.5,
+            seed: None,
+            paused: false,
+            toolbar: true,
+            scale: 1.0,
+            language: None,
+            limits: Limits::default(),
+            flags: Flags::default(),
+        }
+    }
+}
+
+impl Settings {
+    /// These settings with the flags applied.
+    pub fn with_flags(mut self, flags: &Flags) -> Self {
+        // A size asks for edges, unless the config has chosen which.
+        let sized = (flags.size.is_some() && self.edges != EdgeChoice::Torus).then_some(EdgeChoice::Dead);
+        self.edges = flags.edges.filter(|&edges| edges != EdgeChoice::Auto || sized.is_none()).or(sized).unwrap_or(self.edges);
+        self.rule = flags.rule.clone().unwrap_or(self.rule);
+        self.size = flags.size.unwrap_or(self.size);
+        self.seed = flags.seed.or(self.seed);
+        self.limits.memory = flags.memory.unwrap_or(self.limits.memory);
+        self.limits.threads = flags.threads.unwrap_or(self.limits.threads);
+        Self { flags: flags.clone(), ..self }
+    }
+
+    /// The language to speak.
+    pub fn language(&self) -> Language {
+        self.language.unwrap_or_else(Language::of_locale)
+    }
+}

@@ -1,0 +1,157 @@
+//! From TOML to settings, with the line of every fault.
+
+use std::ops::RangeInclusive;
+
+use clap::ValueEnum;
+use toml::de::{DeTable, DeValue};
+
+use super::{Color, EdgeChoice, Settings};
+use crate::error::{Error, Result, excerpt};
+use crate::language::Language;
+use crate::number::parse_memory;
+use crate::rule::Grid;
+
+/// Stores a value, or says what is allowed.
+type Setter = fn(&mut Settings, &DeValue) -> Result<(), String>;
+
+const KEYS: &[(&str, Setter)] = &[
+    ("rule", |to, value| text(value, "a rule such as \"B3/S23\"")?.parse().map(|rule| to.rule = rule).map_err(|error| format!("a rule that vivant runs ({error})"))),
+    ("speed", |to, value| number(value, 0.001..=1e300).map(|speed| to.speed = speed)),
+    ("grid.width", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|width| to.size.0 = width as u32)),
+    ("grid.height", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|height| to.size.1 = height as u32)),
+    ("grid.cell_size", |to, value| whole(value, 1..=256).map(|pixels| to.cell_size = pixels as u32)),
+    ("grid.edges", |to, value| {
+        const ALLOWED: &str = "\"auto\", \"dead\", \"torus\" or \"infinite\"";
+        EdgeChoice::from_str(text(value, ALLOWED)?, true).map(|edges| to.edges = edges).map_err(|_| ALLOWED.into())
+    }),
+    ("colors.alive", |to, value| color(value).map(|color| to.colors.alive = color)),
+    ("colors.dead", |to, value| color(value).map(|color| to.colors.dead = color)),
+    ("colors.grid", |to, value| {
+        let hidden = value.as_str().is_some_and(|text| ["none", "transparent"].contains(&text.trim().to_lowercase().as_str()));
+        (!hidden).then(|| color(value)).transpose().map(|color| to.colors.grid = color).map_err(|allowed| format!("\"none\" or {allowed}"))
+    }),
+    ("colors.dying", |to, value| color(value).map(|color| to.colors.dying = color)),
+    ("colors.born", |to, value| color(value).map(|color| to.colors.born = color)),
+    ("start.pattern", |to, value| text(value, "\"random\", \"empty\", or a name or file in quotes").map(|name| to.pattern = name.into())),
+    ("start.density", |to, value| number(value, 0.0..=1.0).map(|density| to.density = density)),
+    ("start.seed", |to, value| whole(value, 0..=u64::MAX).map(|seed| to.seed = Some(seed))),
+    ("start.paused", |to, value| switch(value).map(|paused| to.paused = paused)),
+    ("window.toolbar", |to, value| switch(value).map(|shown| to.toolbar = shown)),
+    ("window.scale", |to, value| number(value, 0.5..=4.0).map(|scale| to.scale = scale)),
+    ("window.language", |to, value| {
+        const ALLOWED: &str = "\"auto\", \"en\" or \"fr\"";
+        to.language = match text(value, ALLOWED)?.to_lowercase().as_str() {
+            "auto" => None,
+            "en" => Some(Language::English),
+            "fr" => Some(Language::French),
+            _ => return Err(ALLOWED.into()),
+        };
+        Ok(())
+    }),
+    ("engine.memory", |to, value| {
+        const ALLOWED: &str = "a size of at least \"1M\", such as \"512M\" or \"2G\"";
+        parse_memory(text(value, ALLOWED)?).map(|bytes| to.limits.memory = bytes).map_err(|_| ALLOWED.into())
+    }),
+    ("engine.threads", |to, value| whole(value, 0..=4096).map(|threads| to.limits.threads = threads as usize)),
+];
+
+fn text<'a>(value: &'a DeValue, allowed: &str) -> Result<&'a str, String> {
+    value.as_str().map(str::trim).ok_or(allowed.into())
+}
+
+fn switch(value: &DeValue) -> Result<bool, String> {
+    value.as_bool().ok_or("true or false".into())
+}
+
+fn integer(value: &DeValue) -> Option<i128> {
+    value.as_integer().and_then(|integer| i128::from_str_radix(integer.as_str(), integer.radix()).ok())
+}
+
+fn whole(value: &DeValue, range: RangeInclusive<u64>) -> Result<u64, String> {
+    let number = integer(value).and_then(|number| u64::try_from(number).ok());
+    number.filter(|number| range.contains(number)).ok_or(format!("a whole number from {} to {}", range.start(), range.end()))
+}
+
+fn number(value: &DeValue, range: RangeInclusive<f64>) -> Result<f64, String> {
+    let number = integer(value).map(|number| number as f64).or_else(|| value.as_float()?.as_str().parse().ok());
+    number.filter(|number| range.contains(number)).ok_or(format!("a number from {:?} to {:?}", range.start(), range.end()))
+}
+
+fn color(value: &DeValue) -> Result<Color, String> {
+    const ALLOWED: &str = "a CSS colour such as \"blue\", \"#00f\" or \"rgb(0 0 255)\"";
+    let [red, green, blue, _] = csscolorparser::parse(text(value, ALLOWED)?).map_err(|_| ALLOWED)?.to_rgba8();
+    Ok(u32::from_be_bytes([0, red, green, blue]))
+}
+
+/// The known key or section that a wrong one is most like, wherever it was put.
+fn nearest(unknown: &str) -> &'static str {
+    let last = |key: &'_ str| key.rsplit('.').next().unwrap_or_default().to_lowercase();
+    let likeness = |known: &&str| 2.0 * strsim::jaro_winkler(&last(unknown), &last(known)) + strsim::jaro_winkler(unknown, known);
+    let sections = KEYS.iter().filter_map(|(key, _)| Some(key.split_once('.')?.0));
+    KEYS.iter().map(|(key, _)| *key).chain(sections).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+}
+
+impl Settings {
+    /// Reads the text of a config. `file` names it in errors.
+    pub fn parse(source: &str, file: &str) -> Result<Self> {
+        let fault = |at: usize, cause: String| {
+            let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
+            Error::Syntax { file: file.into(), line, cause }
+        };
+        let table = DeTable::parse(source).map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message().trim().replace('\n', "; ")))?;
+        let mut entries = Vec::new();
+        for (key, value) in table.get_ref() {
+            let is_section = KEYS.iter().any(|(known, _)| known.split_once('.').is_some_and(|(section, _)| section == key.get_ref()));
+            match value.get_ref().as_table() {
+                Some(section) if is_section => entries.extend(section.iter().map(|(inner, value)| (inner.span().start, format!("{key}.{inner}"), value))),
+                None if is_section => return Err(fault(key.span().start, format!("{key} is a section: write [{key}] above its keys"))),
+                _ => entries.push((key.span().start, key.to_string(), value)),
+            }
+        }
+        entries.sort_by_key(|&(at, ..)| at);
+        let mut settings = Self::default();
+        for (at, key, value) in entries {
+            let Some((_, set)) = KEYS.iter().find(|(known, _)| *known == key) else {
+                let key = excerpt(&key);
+                return Err(fault(at, format!("unknown key \"{key}\"; the nearest known one is \"{}\"", nearest(&key))));
+            };
+            let written = excerpt(source.get(value.span()).unwrap_or_default());
+            set(&mut settings, value.get_ref()).map_err(|allowed| fault(at, format!("{key} is {written}, but must be {allowed}")))?;
+        }
+        Ok(settings)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_commented_default_is_the_default_and_has_every_key() {
+        let text = crate::config::DEFAULT_TEXT;
+        assert_eq!(Settings::parse(text, "default").unwrap(), Settings::default());
+        for (key, _) in KEYS {
+            assert!(text.contains(&format!("{} = ", key.rsplit('.').next().unwrap())), "{key}");
+        }
+    }
+
+    #[test]
+    fn faults_name_their_line_and_the_way_out() {
+        let cases = [
+            ("\nspeed = 0", "c, line 2: speed is 0, but must be a number from 0.001"),
+            ("[grid]\n\nedges = 'round'", "line 3: grid.edges is 'round', but must be \"auto\""),
+            ("[grid]\nwidht = 3", "line 2: unknown key \"grid.widht\"; the nearest known one is \"grid.width\""),
+            ("width = 3", "the nearest known one is \"grid.width\""),
+            ("[engine]\nspeed = 3", "the nearest known one is \"speed\""),
+            ("[colours]\nalive = 'red'", "the nearest known one is \"colors\""),
+            ("[colors]\nalive = 'bleu'", "must be a CSS colour"),
+            ("speed = nan", "must be a number"),
+            ("speed = 1\nrule = B3/S23", "line 2"),
+            ("rule = '345/2/4'", "Generations"),
+        ];
+        for (text, expected) in cases {
+            let message = Settings::parse(text, "c").unwrap_err().to_string();
+            assert!(message.contains(expected), "{message}");
+        }
+    }
+}

@@ -1,0 +1,75 @@
+//! The pattern to start from: where it is read, and which rule and grid it gets.
+
+use std::path::Path;
+
+use rand::rngs::Xoshiro256PlusPlus;
+use rand::{Rng, RngExt, SeedableRng};
+
+use super::{EdgeChoice, Settings};
+use crate::error::{Error, Result, excerpt};
+use crate::format::{apgcode, library};
+use crate::pattern::{Canvas, Cells, Pattern};
+use crate::rule::{Edges, Grid, Rule};
+
+impl Settings {
+    /// Opens a file, `-`, a built-in name, an apgcode, `random` or `empty`. A file wins over a name.
+    pub fn open(&self, source: &Path) -> Result<Pattern> {
+        let pattern = match source.to_str().filter(|_| !source.exists() || source.is_dir()) {
+            _ if source == Path::new("-") => Pattern::read(std::io::stdin().lock(), "standard input")?,
+            Some("random") => return self.random(&self.fresh_rule(), self.seed),
+            Some("empty") => return Pattern::default().with_rule(self.fresh_rule()),
+            Some(name) if library::find(name).is_some() || (apgcode::data(name).is_some() && !name.contains('.')) => Pattern::named(name)?,
+            Some(name) if !name.contains(['.', '/', '\\']) && !source.exists() => return Err(no_such_name(name)),
+            _ => Pattern::load(source)?,
+        };
+        self.adopt(&pattern).map_err(|error| Error::Invalid(format!("{}: {error}", source.display())))
+    }
+
+    /// Gives a pattern that was read its rule and grid.
+    pub fn adopt(&self, pattern: &Pattern) -> Result<Pattern> {
+        let rule = if pattern.names_rule && self.flags.rule.is_none() { &pattern.rule } else { &self.rule };
+        pattern.with_rule(rule.on(self.grid_for(rule.grid, None)))
+    }
+
+    /// The rule and grid of a random or empty start.
+    pub fn fresh_rule(&self) -> Rule {
+        self.rule.on(self.grid_for(self.rule.grid, Some(Edges::Dead)))
+    }
+
+    /// The chosen grid, given the one that the rule names and the edges that `auto` means without one.
+    pub fn grid_for(&self, named: Option<Grid>, unnamed: Option<Edges>) -> Option<Grid> {
+        let (width, height) = named.filter(|_| self.flags.size.is_none()).map_or(self.size, |grid| (grid.width, grid.height));
+        let edges = match self.edges {
+            EdgeChoice::Auto => named.map(|grid| grid.edges).or(unnamed),
+            EdgeChoice::Dead => Some(Edges::Dead),
+            EdgeChoice::Torus => Some(Edges::Torus),
+            EdgeChoice::Infinite => None,
+        };
+        edges.map(|edges| Grid { width, height, edges })
+    }
+
+    /// Random cells all over the rule's grid, or over the configured size on the plane.
+    pub fn random(&self, rule: &Rule, seed: Option<u64>) -> Result<Pattern> {
+        let area = rule.grid.unwrap_or(Grid { width: self.size.0, height: self.size.1, edges: Edges::Dead });
+        let (columns, rows) = (i64::from(area.width.div_ceil(32)), i64::from(area.height));
+        if (columns as u64 * u64::from(area.height.div_ceil(32))).saturating_mul(400) > self.limits.memory {
+            return Err(self.limits.exceeded());
+        }
+        let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random));
+        let mut word = || if self.density == 0.5 { random.next_u32() } else { (0..32).map(|bit| u32::from(random.random_bool(self.density)) << bit).sum() };
+        let mut canvas = Canvas::default();
+        for y in 0..rows {
+            canvas.rows_done(y);
+            (0..columns).for_each(|column| canvas.set_word(column, y, word() >> ((column + 1) * 32 - i64::from(area.width)).max(0)));
+        }
+        let cells: Cells = canvas.finish().moved(&area.corner().0.into(), &area.corner().1.into());
+        Ok(Pattern { rule: rule.clone(), names_rule: true, ..Pattern::of(cells) })
+    }
+}
+
+fn no_such_name(name: &str) -> Error {
+    let name = excerpt(name);
+    let known = library::ENTRIES.iter().map(|entry| entry.name).chain(["random", "empty"]);
+    let nearest = known.max_by(|a, b| strsim::jaro_winkler(&name, a).total_cmp(&strsim::jaro_winkler(&name, b))).unwrap_or_default();
+    Error::Invalid(format!("\"{name}\" is neither a file nor a built-in pattern; the nearest name is \"{nearest}\", and `vivant patterns` lists them all"))
+}

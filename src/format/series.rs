@@ -1,0 +1,55 @@
+//! The successive grids that a program printed.
+
+use std::io::Read;
+
+use super::lines::Lines;
+use super::text_rows::{Line, Scanner};
+use crate::error::Result;
+
+/// The most cells in all the grids of a file.
+const MAX_CELLS: usize = 1 << 27;
+
+/// Rows of cells, all of one length.
+pub type Board = Vec<Vec<bool>>;
+
+/// Reads grids of one size, separated by empty lines, headings, or the end of a list of rows.
+pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
+    let (mut lines, mut scanner) = (Lines::new(source, name)?, Scanner::default());
+    // Each grid, with the line on which it starts.
+    let mut boards: Vec<(u64, Board)> = Vec::new();
+    let (mut is_open, mut cells, mut numeric_width) = (false, 0, None);
+    while lines.advance()? {
+        let text = lines.text()?;
+        let line = if text.trim_start().starts_with('!') { Line::Heading } else { scanner.scan(&text).map_err(|cause| lines.error(cause))? };
+        let Line::Rows(rows) = line else {
+            is_open &= scanner.in_list();
+            continue;
+        };
+        for row in rows {
+            if !std::mem::replace(&mut is_open, true) || row.starts_list {
+                boards.push((lines.number(), Vec::new()));
+            }
+            cells += row.cells.len() + 24;
+            if cells > MAX_CELLS {
+                return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
+            }
+            if row.is_numeric && *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
+                return Err(lines.error(format!("this row has {} cells and the first has {}", row.cells.len(), numeric_width.unwrap_or(0))));
+            }
+            boards.last_mut().into_iter().for_each(|(_, board)| board.push(row.cells.clone()));
+        }
+    }
+    scanner.finish().map_err(|cause| lines.error(cause))?;
+    let [(_, first), _, ..] = &boards[..] else {
+        return Err(lines.error("two grids at least are needed, separated by an empty line or a heading"));
+    };
+    let (height, width) = (first.len(), boards.iter().flat_map(|(_, board)| board).map(Vec::len).max().unwrap_or(0));
+    if let Some((line, board)) = boards.iter().find(|(_, board)| board.len() != height) {
+        return Err(lines.error_at(*line, format!("this grid has {} rows and the first has {height}", board.len())));
+    }
+    if boards.len().saturating_mul(width).saturating_mul(height) > MAX_CELLS {
+        return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
+    }
+    boards.iter_mut().flat_map(|(_, board)| board).for_each(|row| row.resize(width, false));
+    Ok(boards.into_iter().map(|(_, board)| board).collect())
+}

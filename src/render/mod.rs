@@ -1,0 +1,18 @@
+//! Drawing into a slice of pixels: the cells, the bar and the panels. Nothing here knows a window.
+
+pub mod bar;
+mod field;
+mod font;
+pub mod graph;
+pub mod panel;
+pub mod picture;
+mod raster;
+mod surface;
+mod ui;
+mod viewport;
+
+pub use field::{Field, draw_cells, draw_changes, draw_rect};
+pub use font::Font;
+pub use surface::{Area, Surface, mix};
+pub use ui::{Button, Ui};
+pub use viewport::Viewport;
