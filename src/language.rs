@@ -37,22 +37,35 @@ impl Language {
 
     /// A number to read at a glance: grouped digits up to fifteen, then a power of ten.
     pub fn number(self, number: &BigUint) -> String {
+        self.number_within(number, 15)
+    }
+
+    /// The same, with at most nine digits.
+    pub fn short_number(self, number: &BigUint) -> String {
+        self.number_within(number, 9)
+    }
+
+    fn number_within(self, number: &BigUint, digits: u32) -> String {
         let magnitude = log10(number);
-        if magnitude < 15.0 {
+        if *number < 10u64.pow(digits).into() {
             let digits = number.to_string();
             let groups: Vec<_> = digits.as_bytes().rchunks(3).rev().map(String::from_utf8_lossy).collect();
             return groups.join(self.pick(",", "\u{a0}"));
         }
         let exponent = (magnitude + 1e-9).floor();
         let mantissa = (10f64.powf(magnitude - exponent) * 1000.0 + 1e-5).floor() / 1000.0;
-        let raised = |digit: char| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(digit.to_digit(10)? as usize);
-        format!("{}×10{}", self.decimal(mantissa.max(1.0)), exponent.to_string().chars().filter_map(raised).collect::<String>())
+        format!("{}×10{}", self.decimal(mantissa.max(1.0)), raised(exponent as u64))
     }
 
     /// A small number, with up to three decimals.
     pub fn decimal(self, number: f64) -> String {
         format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').replace('.', self.pick(".", ","))
     }
+}
+
+/// An exponent, in raised digits.
+pub fn raised(exponent: u64) -> String {
+    exponent.to_string().bytes().filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'))).collect()
 }
 
 #[test]

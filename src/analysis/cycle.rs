@@ -13,6 +13,10 @@ use crate::pattern::{Cells, Pattern};
 const MEMORY: usize = 1 << 14;
 /// Larger patterns are not watched: it would slow them down.
 const LARGEST: u64 = 4 << 20;
+/// Patterns up to this many bytes can be run on unnoticed.
+const SMALL: u64 = 32 << 10;
+/// A multiple of nearly every period that comes by chance.
+const COMMON_PERIODS: u32 = 120;
 
 /// A hash of a tree and its place. Equal cells in differently laid out trees differ.
 pub fn fingerprint(cells: &Cells) -> u64 {
@@ -29,7 +33,9 @@ pub struct Watch {
 
 impl Watch {
     /// Notes the universe's state, and returns its period if it is known to be in a cycle.
-    pub fn observe(&mut self, universe: &mut Universe, control: &Control) -> Option<u64> {
+        ///
+    /// With `ahead`, a small pattern is also run on for a moment, so that a short cycle is seen at its first generation.
+    pub fn observe(&mut self, universe: &mut Universe, ahead: bool, control: &Control) -> Option<u64> {
         let pattern = universe.pattern().clone();
         if let Some((_, period)) = self.found.as_ref().filter(|(since, _)| *since <= pattern.generation) {
             return Some(*period);
@@ -41,8 +47,12 @@ impl Watch {
             self.seen.clear();
         }
         let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
-        let earlier = self.seen.insert(key, pattern.generation.clone()).filter(|earlier| *earlier < pattern.generation)?;
-        let period = least_period(universe, &pattern, &pattern.generation - &earlier, &control.within(Duration::from_millis(300)));
+        let (earlier, multiple, time) = match self.seen.insert(key, pattern.generation.clone()) {
+            Some(earlier) if earlier < pattern.generation => (earlier.clone(), &pattern.generation - earlier, 300),
+            _ if ahead && pattern.cells.tree.bytes() <= SMALL => (pattern.generation.clone(), COMMON_PERIODS.into(), 20),
+            _ => return None,
+        };
+        let period = least_period(universe, &pattern, multiple, &control.within(Duration::from_millis(time)));
         universe.set_pattern(pattern);
         self.found = period.map(|period| (earlier, period));
         period

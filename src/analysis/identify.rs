@@ -17,6 +17,9 @@ use crate::pattern::Pattern;
 /// The furthest look is 2^34 generations, well past the start-up of the largest machines.
 const HORIZON: u64 = 1 << 34;
 
+/// The time that an answer may take, unless the user says otherwise.
+pub const USUAL_TIME: Duration = Duration::from_secs(5);
+
 /// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 #[serde(rename_all = "snake_case")]

@@ -14,5 +14,5 @@ pub mod search;
 mod settle;
 mod shape;
 
-pub use identify::{Identity, Kind, identify};
+pub use identify::{Identity, Kind, USUAL_TIME, identify};
 pub use object::{Motion, Object};

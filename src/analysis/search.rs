@@ -147,7 +147,7 @@ impl Find {
     /// The object as a pattern, with a note of where it came from.
     pub fn pattern(&self, rule: &Rule) -> Pattern {
         let name = self.object.name(crate::language::Language::English).unwrap_or(&self.object.apgcode);
-        let comments = vec![format!("{}, left by the soup with seed {}.", self.object.apgcode, self.seed)];
+        let comments = vec![format!("{}, left by the soup with seed {}.", self.object.apgcode, self.seed)].into();
         Pattern { cells: Cells::from_points(self.object.phases[0].iter().copied()), name: Some(name.into()), comments, ..soup(self.seed, rule) }
     }
 }

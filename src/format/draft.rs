@@ -73,7 +73,7 @@ impl Draft {
         if self.comment_bytes > MAX_COMMENTS {
             return Err(lines.error(too_many_comments()));
         }
-        self.pattern.comments.push(printable(text.trim_end()));
+        std::sync::Arc::make_mut(&mut self.pattern.comments).push(printable(text.trim_end()));
         Ok(())
     }
 

@@ -8,6 +8,8 @@ mod rect;
 mod shades;
 mod tree;
 
+use std::sync::Arc;
+
 use num_bigint::{BigInt, BigUint};
 
 pub use canvas::Canvas;
@@ -39,7 +41,8 @@ pub struct Pattern {
     pub(crate) generation: BigUint,
     pub(crate) name: Option<String>,
     pub(crate) author: Option<String>,
-    pub(crate) comments: Vec<String>,
+    /// Shared, since the window keeps many generations of one pattern.
+    pub(crate) comments: Arc<Vec<String>>,
     /// What reading the source had to leave out.
     pub(crate) warnings: Vec<String>,
 }
@@ -100,6 +103,13 @@ impl Pattern {
         let pattern = Self { cells, rule, names_rule: true, ..self.clone() };
         pattern.check_fit().map_err(Error::Invalid)?;
         Ok(pattern)
+    }
+
+    /// The same cells in the same places under another rule; on their own grid if they are not all on the rule's.
+    #[cfg(feature = "window")]
+    pub(crate) fn under(&self, rule: &Rule) -> Self {
+        let pattern = Self { rule: rule.clone(), ..self.clone() };
+        if pattern.check_fit().is_ok() { pattern } else { Self { rule: rule.on(self.rule.grid), ..pattern } }
     }
 
     /// Says why the cells are not all on the grid, if they are not.

@@ -41,6 +41,16 @@ impl<A: Clone> Bar<A> {
         if width < font.scaled(560) { 2 } else { 1 }
     }
 
+    /// Stands in for a hidden bar: an error is drawn over the bottom of an area, and nothing else.
+    pub fn draw_message_only(&self, ui: &mut Ui<A>, over: Area) {
+        let Some((text, true)) = &self.message else { return };
+        let (margin, line) = (ui.font.scaled(6), ui.font.line_height());
+        let lines = ui.font.wrap(text, over.width - 2 * margin);
+        let top = over.bottom() - lines.len() as i32 * line - margin;
+        ui.card(Area { y: top, height: over.bottom() - top, ..over });
+        lines.iter().zip(0..).for_each(|(text, index)| _ = ui.text((margin, top + margin / 2 + index * line), text, ui.theme.alarm));
+    }
+
     /// Draws it.
     pub fn draw(&self, ui: &mut Ui<A>, area: Area) {
         let (theme, margin, line) = (ui.theme, ui.font.scaled(6), ui.font.line_height());

@@ -7,36 +7,36 @@ use crate::config::Colors;
 use crate::pattern::Pattern;
 
 /// Something in a panel.
-pub enum Item<'a, A> {
+pub enum Item<A> {
     /// A paragraph.
     Text(String),
     /// A paragraph that reports a fault.
     Error(String),
     /// The title of a group.
-    Heading(String),
+    Heading(&'static str),
     /// A key, what it does, and that action if a click can do it too.
-    Key(&'a str, &'a str, Option<A>),
+    Key(&'static str, &'static str, Option<A>),
     /// A pattern with its title and line, the action of a click on it, and a second action.
-    Pattern(&'a Pattern, (&'a str, &'a str), A, Button<A>),
+    Pattern(&'static Pattern, (&'static str, &'static str), A, Button<A>),
     /// A line being typed.
-    Input(&'a str),
+    Input(String),
     /// Buttons in a row.
     Buttons(Vec<Button<A>>),
 }
 
 /// A panel's contents.
-pub struct Panel<'a, A> {
+pub struct Panel<A> {
     /// Its title.
-    pub title: String,
+    pub title: &'static str,
     /// The width that it would like, at scale 1.
     pub width: i32,
     /// From the top.
-    pub items: Vec<Item<'a, A>>,
+    pub items: Vec<Item<A>>,
     /// The actions that scroll up, scroll down and close.
     pub controls: [A; 3],
 }
 
-impl<A: Clone> Item<'_, A> {
+impl<A: Clone> Item<A> {
     fn size(&self, ui: &mut Ui<A>, room: i32) -> (i32, i32) {
         let font = &mut *ui.font;
         let (line, gap) = (font.line_height(), font.scaled(6));
@@ -114,7 +114,7 @@ impl<A: Clone> Item<'_, A> {
     }
 }
 
-impl<A: Clone> Panel<'_, A> {
+impl<A: Clone> Panel<A> {
     /// Draws it in the middle of an area, scrolled by some pixels. Returns how far it really is scrolled.
     pub fn draw(&self, ui: &mut Ui<A>, over: Area, scroll: i32) -> i32 {
         let (margin, header, side) = (ui.font.scaled(12), ui.font.scaled(38), ui.font.scaled(24));
@@ -139,8 +139,8 @@ impl<A: Clone> Panel<'_, A> {
             ui.button(Area::new(left, frame.y + margin * 2 / 3, side, side), &Button::new(label, action.clone()));
         }
         ui.surface.set_clip(Area { width: left - frame.x - 2, ..frame }.within(clip));
-        ui.text((frame.x + margin, frame.y + margin * 5 / 6), &self.title, ui.theme.ink);
-        ui.text((frame.x + margin + 1, frame.y + margin * 5 / 6), &self.title, ui.theme.ink);
+        ui.text((frame.x + margin, frame.y + margin * 5 / 6), self.title, ui.theme.ink);
+        ui.text((frame.x + margin + 1, frame.y + margin * 5 / 6), self.title, ui.theme.ink);
         ui.surface.set_clip(body.within(clip));
         for (item, place) in self.items.iter().zip(places) {
             let place = Area { x: place.x + frame.x + margin, y: place.y + body.y - scroll, ..place };

@@ -87,6 +87,16 @@ impl<'a, A: Clone> Ui<'a, A> {
         self.surface.outline(area, 1, self.theme.rule);
     }
 
+    /// Draws a row of buttons at the bottom of an area.
+    pub fn strip(&mut self, over: Area, buttons: &[Button<A>]) {
+        let gap = self.font.scaled(4);
+        let places = flow(buttons.iter().map(|button| self.font.button_size(&button.label)), over.width - 4 * gap, gap);
+        let Some((width, height)) = places.iter().map(Area::right).max().zip(places.last().map(Area::bottom)) else { return };
+        let (x, y) = (over.x + (over.width - width) / 2, over.bottom() - height - 2 * gap);
+        self.card(Area::new(x, y, width, height).inset(-gap));
+        buttons.iter().zip(places).for_each(|(button, place)| self.button(Area { x: place.x + x, y: place.y + y, ..place }, button));
+    }
+
     /// Draws a button.
     pub fn button(&mut self, area: Area, button: &Button<A>) {
         let is_hovered = self.hotspot(area, Some(button.action.clone()));

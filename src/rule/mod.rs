@@ -32,7 +32,12 @@ impl Table {
 
     /// The neighbour counts for birth and for survival, as bit sets, if only the count matters.
     pub fn counts(&self) -> Option<[u16; 2]> {
-        let place = |cells: usize| (usize::from(cells & CENTRE != 0), 1 << (cells & !CENTRE).count_ones());
+        self.counts_over(511 & !CENTRE)
+    }
+
+    /// The same, when only the cells of this mask are neighbours.
+    pub fn counts_over(&self, neighbours: usize) -> Option<[u16; 2]> {
+        let place = |cells: usize| (usize::from(cells & CENTRE != 0), 1 << (cells & neighbours).count_ones());
         let mut sets = [0; 2];
         for (state, count) in (0..512).filter(|&cells| self.next(cells)).map(place) {
             sets[state] |= count;
@@ -73,6 +78,16 @@ impl Rule {
             (false, _) => [self.table; 2],
             (true, true) => [Table::from_fn(|cells| !next(cells ^ 511)); 2],
             (true, false) => [Table::from_fn(|cells| !next(cells)), Table::from_fn(|cells| next(cells ^ 511))],
+        }
+    }
+
+    /// The bits of a neighbourhood that are the middle cell's neighbours.
+    #[cfg(feature = "window")]
+    pub(crate) fn neighbours(&self) -> usize {
+        match self.notation.chars().last().filter(|_| !self.notation.starts_with("MAP")) {
+            Some('H') => 0b110_101_011,
+            Some('V') => 0b010_101_010,
+            _ => 0b111_101_111,
         }
     }
 

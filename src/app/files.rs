@@ -1,0 +1,146 @@
+//! Opening and saving, by the system's dialog or a typed path.
+
+use std::path::{Path, PathBuf};
+
+use super::{App, Command, Effect, Entry, Panel, Question};
+use crate::error::Result;
+use crate::format::{Format, library};
+use crate::language::say;
+use crate::pattern::Pattern;
+use crate::render::picture;
+
+/// What a file is chosen for.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Purpose {
+    /// To open a pattern.
+    Open,
+    /// To save the pattern.
+    Save,
+    /// To save a PNG of the view.
+    Picture,
+}
+
+/// What is remembered between dialogs.
+#[derive(Default)]
+pub struct Files {
+    /// The file last opened or saved.
+    last: Option<PathBuf>,
+    /// What to do once the pattern is saved.
+    after_saving: Option<Command>,
+}
+
+impl App {
+    /// The extension of the most widely read format that holds the pattern.
+    fn extension(&self, purpose: Purpose) -> &'static str {
+        match purpose {
+            Purpose::Picture => "png",
+            _ if self.document.now.population.bits() < 24 && Format::Rle.check(self.pattern()).is_ok() => "rle",
+            _ => "mc",
+        }
+    }
+
+    pub(super) fn choose(&mut self, purpose: Purpose, then: Option<Command>) {
+        self.pause();
+        self.files.after_saving = then;
+        let name = Path::new(self.language.pick("pattern", "motif")).with_extension(self.extension(purpose));
+        self.effects.push(Effect::Choose(purpose, self.files.last.as_ref().map_or(name.clone(), |last| last.with_file_name(name))));
+    }
+
+    pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
+        self.show(Some(Panel::Path(purpose, Entry::default())));
+    }
+
+    pub(super) fn typed_path(&mut self, purpose: Purpose, text: String) {
+        let typed = Path::new(text.trim().trim_matches(['"', '\'']));
+        let path = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
+        if path.file_name().is_none() || path.is_dir() {
+            let fault = Some(say!(self.language, "Type the name of a file.", "Tapez le nom d'un fichier."));
+            return self.show(Some(Panel::Path(purpose, Entry { text, fault })));
+        }
+        self.note = None;
+        self.chosen(purpose, path, false);
+        // A slip of the finger should not cost the whole line.
+        if let Some(note) = self.note.take_if(|note| note.is_error) {
+            self.show(Some(Panel::Path(purpose, Entry { text, fault: Some(note.text) })));
+        }
+    }
+
+    /// `may_replace` says that a dialog has already asked about an existing file.
+    pub(super) fn chosen(&mut self, purpose: Purpose, mut path: PathBuf, mut may_replace: bool) {
+        let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        if (purpose == Purpose::Save && path.extension().is_none()) || (purpose == Purpose::Picture && !is_png) {
+            path.add_extension(self.extension(purpose));
+            may_replace = false;
+        }
+        if purpose != Purpose::Open && !may_replace && path.exists() {
+            self.show(Some(Panel::Question(Question::Overwrite(purpose, path))));
+        } else {
+            self.use_file(purpose, path);
+        }
+    }
+
+    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
+        let saved = match purpose {
+            Purpose::Open => return self.perform(Command::OpenFile(path)),
+            Purpose::Save => self.pattern().save(&path),
+            Purpose::Picture => self.save_view(&path),
+        };
+        if let Err(error) = saved {
+            return self.complain(error);
+        }
+        let name = path.display();
+        self.tell(say!(self.language, "Saved {name}", "Enregistré : {name}"));
+        self.document.is_unsaved &= purpose != Purpose::Save;
+        self.files.last = Some(path);
+        self.files.after_saving.take().into_iter().for_each(|command| self.execute(command));
+    }
+
+    fn save_view(&mut self, path: &Path) -> Result<()> {
+        let size = (self.view.field.width as u16, self.view.field.height as u16);
+        let mut pixels = vec![0; usize::from(size.0) * usize::from(size.1)];
+        self.draw_field(&mut crate::render::Surface::new(&mut pixels, size.0.into()));
+        picture::save_png(path, &pixels, size)
+    }
+
+    pub(super) fn open_file(&mut self, path: &Path) {
+        self.open(Pattern::load(path));
+        self.files.last = Some(path.into());
+    }
+
+    pub(super) fn open_built_in(&mut self, index: usize) {
+        self.open(Ok(library::ENTRIES[index].pattern()));
+    }
+
+    fn open(&mut self, pattern: Result<Pattern>) {
+        self.show(None);
+        match pattern.and_then(|pattern| self.settings.adopt(&pattern)) {
+            Ok(pattern) => {
+                self.replace(pattern, false);
+                self.fit();
+                self.show_warnings();
+            }
+            Err(error) => self.complain(error),
+        }
+    }
+
+    pub(super) fn show_warnings(&mut self) {
+        if !self.pattern().warnings.is_empty() {
+            self.complain(self.pattern().warnings.join("; "));
+        }
+    }
+
+    /// Whether the user is being asked about a drawing that quitting would lose.
+    pub fn is_asking_to_quit(&self) -> bool {
+        matches!(self.panel, Some(Panel::Question(Question::Unsaved(Command::Quit))))
+    }
+
+    /// Saves an unsaved drawing under a new name in a folder, for when there is no time to ask.
+    pub fn rescue(&self, folder: &Path) -> Result<Option<PathBuf>> {
+        if !self.document.is_unsaved {
+            return Ok(None);
+        }
+        std::fs::create_dir_all(folder).map_err(|error| crate::error::Error::io(folder.display(), error))?;
+        let names = (1u32..).map(|number| folder.join(format!("unsaved-{number}.{}", self.extension(Purpose::Save))));
+        names.into_iter().find(|path| !path.exists()).map(|path| self.pattern().save(&path).map(|()| path)).transpose()
+    }
+}

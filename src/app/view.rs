@@ -1,0 +1,151 @@
+//! The window's size, and which part of the plane it shows.
+
+use super::App;
+use crate::pattern::Rect;
+use crate::render::{Area, Viewport};
+use crate::rule::{Edges, Grid};
+
+/// The largest field that the window asks for.
+const LARGEST_FIELD: (i32, i32) = (1920, 1080);
+/// The smallest, in which panels can still be read.
+const SMALLEST_FIELD: (i32, i32) = (320, 200);
+/// The largest cells when a grid fills the window.
+const LARGEST_CELL: u32 = 112;
+
+/// What is seen.
+pub struct View {
+    /// Which cells are at which pixels.
+    pub port: Viewport,
+    /// The window's size.
+    pub size: (i32, i32),
+    /// The part of the window that shows cells.
+    pub field: Area,
+    /// Whether the view follows the pattern.
+    pub is_fitting: bool,
+    /// Whether a grid may fill the window with larger cells than the configured ones.
+    pub fills: bool,
+    /// The size of the grid that was left for the plane.
+    pub last_grid: Option<(u32, u32)>,
+    /// The largest fitted cell, on a display whose pixels are not those of the config.
+    largest: Option<u32>,
+}
+
+impl View {
+    /// Before the window has a size.
+    pub fn new(pixels: u32) -> Self {
+        let port = Viewport { pixels, shift: 0, corner: Default::default() };
+        Self { port, size: (0, 0), field: Area::default(), is_fitting: true, fills: false, last_grid: None, largest: None }
+    }
+
+    /// Zooms about a pixel of the field, or else about its middle.
+    pub fn zoom(&mut self, closer: bool, at: Option<(i32, i32)>) {
+        self.port.zoom(closer, at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2)));
+        self.is_fitting = false;
+    }
+
+    /// Moves the view, in pixels.
+    pub fn pan(&mut self, right: i32, down: i32) {
+        self.port.pan(right, down);
+        self.is_fitting &= (right, down) == (0, 0);
+    }
+
+    /// Moves the view by eighths of the field, and by whole cells.
+    pub fn pan_eighths(&mut self, right: i32, down: i32) {
+        let stride = (self.field.width.min(self.field.height) as u32 / 8).max(1).next_multiple_of(self.port.pixels) as i32;
+        self.pan(right * stride, down * stride);
+    }
+
+    /// The cells that are at least partly in the field.
+    pub fn visible(&self) -> Rect {
+        let ((x, y), (right, bottom)) = (self.port.cell_at((0, 0)), self.port.cell_at((self.field.width - 1, self.field.height - 1)));
+        let side = |length: num_bigint::BigInt| length.into_parts().1 + 1u32;
+        Rect::new(x.clone(), y.clone(), side(right - x), side(bottom - y))
+    }
+}
+
+impl App {
+    /// The window that the settings ask for: the grid, and the bar under it.
+    pub fn wanted_size(&mut self) -> (i32, i32) {
+        let (columns, rows) = self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height));
+        let fitting = (LARGEST_FIELD.0 as u32 / columns).min(LARGEST_FIELD.1 as u32 / rows);
+        let side = |cells: u32, least: i32, most: i32| (u64::from(cells) * u64::from(self.settings.cell_size.min(fitting).max(1))).clamp(least as u64, most as u64) as i32;
+        let (width, height) = (side(columns, SMALLEST_FIELD.0, LARGEST_FIELD.0), side(rows, SMALLEST_FIELD.1, LARGEST_FIELD.1));
+        (width, height + self.bar_height(width))
+    }
+
+    /// Takes a size that the app asked for, or lays the same size out anew.
+    pub(super) fn resize(&mut self, (width, height): (i32, i32)) {
+        if self.view.largest.is_some() {
+ return;
+}
+let (width, height) = (width.max(1), height.max(1));
+        let field = Area::new(0, 0, width, (height - self.bar_height(width)).max(1));
+        self.lay_out((width, height), field);
+    }
+
+    /// Takes a size in which there is no bar, and whose cells are at most `largest` pixels when fitted.
+    pub fn resize_bare(&mut self, (width, height): (i32, i32), largest: u32) {
+        self.view.largest = Some(largest);
+        self.lay_out((width, height), Area::new(0, 0, width.max(1), height.max(1)));
+    }
+
+    fn lay_out(&mut self, size: (i32, i32), field: Area) {
+        let old = std::mem::replace(&mut self.view.field, field);
+        (self.view.size, self.needs_drawing) = (size, true);
+        self.view.port.pan(old.width / 2 - field.width / 2, old.height / 2 - field.height / 2);
+        if self.view.is_fitting {
+            self.fit();
+        }
+    }
+
+    pub(super) fn resized_by_user(&mut self, size: (i32, i32)) {
+        if size != self.view.size {
+            self.view.fills = true;
+            self.resize(size);
+        }
+    }
+
+    /// Which cells are at which pixels.
+    pub fn viewport(&self) -> &Viewport {
+        &self.view.port
+    }
+
+    fn fitted(&self) -> Viewport {
+        let (field, (width, height)) = (self.view.field, self.settings.size);
+        let largest = self.view.largest.unwrap_or(self.settings.cell_size);
+        if let Some(grid) = &self.pattern().rule.grid {
+            let largest = if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };
+            return Viewport::fitting(&Rect::of_grid(grid), (field.width, field.height), largest);
+        }
+        let bounds = self.document.now.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
+        let tight = Viewport::fitting(&bounds, (field.width, field.height), largest);
+        if tight.pixels == largest && tight.shift == 0 {
+            return tight;
+        }
+        let margin = field.width.min(field.height) / 40;
+        let mut roomy = Viewport::fitting(&bounds, (field.width - 2 * margin, field.height - 2 * margin), largest);
+        roomy.pan(-margin, -margin);
+        roomy
+    }
+
+    /// Shows the whole grid or pattern, and goes on doing so.
+    pub(super) fn fit(&mut self) {
+        (self.view.port, self.view.is_fitting) = (self.fitted(), true);
+    }
+
+    /// The same, with a grid as large as the window allows.
+    pub(super) fn fit_fully(&mut self) {
+        self.view.fills = true;
+        self.fit();
+    }
+
+    /// Fits again only if the pattern has left the view or has become much smaller, so that the view is calm.
+    pub(super) fn follow(&mut self) {
+        let Some(bounds) = self.document.now.bounds.as_ref().filter(|_| self.view.is_fitting) else { return };
+        let (shown, port, best) = (self.view.port.area_of(bounds), &self.view.port, self.fitted());
+        let is_small = best.shift + 1 < port.shift || best.pixels > 2 * port.pixels;
+        if shown.within(self.view.field) != shown || (is_small && self.pattern().rule.grid.is_none()) {
+            self.view.port = best;
+        }
+    }
+}
