@@ -5,11 +5,13 @@ use num_bigint::BigUint;
 use crate::number::log10;
 
 /// A language of the interface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Language {
-    /// English.
+    /// English
+    #[value(name = "en")]
     English,
-    /// French.
+    /// French
+    #[value(name = "fr")]
     French,
 }
 

@@ -20,12 +20,26 @@
 //!
 //! With `default-features = false` the crate is this library alone, without the window.
 
+#[cfg(feature = "window")]
+mod analysis;
+#[cfg(feature = "window")]
+mod app;
+#[cfg(feature = "window")]
+mod cli;
+#[cfg(feature = "window")]
+mod config;
 mod engine;
 mod error;
 mod format;
+#[cfg(feature = "window")]
+mod language;
 mod number;
 mod pattern;
+#[cfg(feature = "window")]
+mod render;
 mod rule;
+#[cfg(feature = "window")]
+mod window;
 
 pub use num_bigint::{BigInt, BigUint};
 
@@ -34,3 +48,26 @@ pub use error::{Error, Result};
 pub use format::Format;
 pub use pattern::{Pattern, Rect};
 pub use rule::Rule;
+
+/// The binary's entry point. It is no part of the library's API.
+#[cfg(feature = "window")]
+#[doc(hidden)]
+pub use cli::main as __main;
+
+/// For this crate's own tests, benchmarks and fuzz targets. It is no part of the library's API.
+#[cfg(feature = "internals")]
+#[doc(hidden)]
+pub mod internals {
+    pub use crate::engine::Path;
+    pub use crate::format::library;
+    pub use crate::number::{parse_count, parse_memory};
+    #[cfg(feature = "window")]
+    pub use crate::{
+        analysis::{Identity, Kind, identify, search::search},
+        app::{App, Command, Effect, Event, Key, MouseButton, Purpose},
+        config::{Flags, Settings, Source},
+        format::series::read as read_series,
+        language::Language,
+        render::{Area, Field, Surface, Viewport, draw_cells},
+    };
+}

@@ -42,6 +42,12 @@ pub struct Harvest {
     pub unsettled: Vec<u64>,
 }
 
+/// The seed of a search's soup. Strides are long, so that searches with close seeds share no soups,
+/// and seeds have 48 bits, so that any JSON reader keeps them exact.
+fn seed_of(search: u64, number: u64) -> u64 {
+    if number == 0 { search } else { (search ^ search >> 48 << 24).wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4b)) % (1 << 48) }
+}
+
 fn soup_points(seed: u64) -> impl Iterator<Item = Point> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
     (0..4).flat_map(move |word| set_bits(random.next_u64()).map(move |bit| (bit as i64 % 16, word * 4 + bit as i64 / 16)))
@@ -87,7 +93,7 @@ impl Searcher {
     }
 
     fn run(&mut self, number: u64, seed: u64, kernel: &Kernel, control: &Control) {
-        let Some(placed) = self.settle(seed.wrapping_add(number), kernel, control) else { return self.unsettled.push(number) };
+        let Some(placed) = self.settle(seed_of(seed, number), kernel, control) else { return self.unsettled.push(number) };
         placed.into_iter().for_each(|(object, _)| self.record(Find { object, count: 1, seed: number }));
     }
 
@@ -100,7 +106,7 @@ impl Searcher {
     }
 }
 
-/// Runs the soups with the seeds `seed`, `seed` + 1, and so on. The outcome depends on nothing else.
+/// Runs a series of soups, the first of which has this seed. The outcome depends on nothing else.
 pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Control) -> Result<Harvest> {
     if rule.grid.is_some() {
         return Err(Error::Invalid("a search runs on the infinite plane; give the rule without a grid".into()));
@@ -136,11 +142,11 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         all
     });
     control.check()?;
-    let mut finds: Vec<Find> = all.finds.into_iter().map(|(_, find)| Find { seed: seed.wrapping_add(find.seed), ..find }).collect();
+    let mut finds: Vec<Find> = all.finds.into_iter().map(|(_, find)| Find { seed: seed_of(seed, find.seed), ..find }).collect();
     finds.sort_by(|a, b| (b.count, &a.object.apgcode).cmp(&(a.count, &b.object.apgcode)));
     let mut unsettled = all.unsettled;
     unsettled.sort_unstable();
-    Ok(Harvest { finds, unsettled: unsettled.into_iter().map(|number| seed.wrapping_add(number)).collect() })
+    Ok(Harvest { finds, unsettled: unsettled.into_iter().map(|number| seed_of(seed, number)).collect() })
 }
 
 impl Find {

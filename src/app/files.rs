@@ -90,6 +90,7 @@ impl App {
         }
         let name = path.display();
         self.tell(say!(self.language, "Saved {name}", "Enregistré : {name}"));
+        self.pattern().left_out_of(&path).into_iter().for_each(|warning| self.tell(warning));
         self.document.is_unsaved &= purpose != Purpose::Save;
         self.files.last = Some(path);
         self.files.after_saving.take().into_iter().for_each(|command| self.execute(command));

@@ -42,6 +42,8 @@ pub struct Play {
     pub populations: VecDeque<(BigUint, BigUint)>,
     /// How many random starts have been asked for.
     pub randoms: u64,
+    /// A generation that running never passes.
+    end: Option<BigUint>,
     is_preview_stale: bool,
     due: Instant,
     job_began: Instant,
@@ -51,8 +53,8 @@ pub struct Play {
 impl Play {
     /// At the start.
     pub fn new(speed: f64, is_running: bool, now: Instant) -> Self {
-        let (doubling, goal, period, previews, preview, populations, randoms, is_preview_stale, lineage) = Default::default();
-        Self { speed, is_running, doubling, goal, period, previews, preview, populations, randoms, is_preview_stale, due: now, job_began: now, lineage }
+        let (doubling, goal, period, previews, preview, populations, randoms, end, is_preview_stale, lineage) = Default::default();
+        Self { speed, is_running, doubling, goal, period, previews, preview, populations, randoms, end, is_preview_stale, due: now, job_began: now, lineage }
     }
 
     /// Whether it is on its way to a generation, or fast-forwarding.
@@ -78,9 +80,14 @@ impl App {
         self.worker.progress().is_some() || self.play.goal.is_some()
     }
 
-    /// Whether time passes by itself, or will once the worker is done.
-    pub fn is_active(&self) -> bool {
-        self.is_busy() || self.play.is_moving()
+    /// Whether a tick is needed within a few milliseconds.
+    pub fn is_brisk(&self) -> bool {
+        self.is_busy() || (self.play.is_moving() && self.play.due < self.clock + Duration::from_millis(50))
+    }
+
+    /// Sets a generation that running never passes.
+    pub fn stop_at(&mut self, end: Option<BigUint>) {
+        self.play.end = end;
     }
 
     /// How far the worker has come, once it has been at it for a while.
@@ -129,7 +136,7 @@ impl App {
             // A late step does not make the next ones hurry.
             play.due = interval + if self.clock - play.due > interval { self.clock } else { play.due };
             play.doubling = play.doubling.map(|power| (power + 1).min(3 * MAX_DIGITS as u64));
-            return Some(now + (BigUint::from(1u32) << power));
+            return play.end.iter().cloned().chain([now + (BigUint::from(1u32) << power)]).min();
         }
         (play.previews && play.is_preview_stale).then(|| now.clone())
     }

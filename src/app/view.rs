@@ -5,9 +5,7 @@ use crate::pattern::Rect;
 use crate::render::{Area, Viewport};
 use crate::rule::{Edges, Grid};
 
-/// The largest field that the window asks for.
-const LARGEST_FIELD: (i32, i32) = (1920, 1080);
-/// The smallest, in which panels can still be read.
+/// The smallest field that the window asks for, in which panels can still be read.
 const SMALLEST_FIELD: (i32, i32) = (320, 200);
 /// The largest cells when a grid fills the window.
 const LARGEST_CELL: u32 = 112;
@@ -66,10 +64,8 @@ impl View {
 impl App {
     /// The window that the settings ask for: the grid, and the bar under it.
     pub fn wanted_size(&mut self) -> (i32, i32) {
-        let (columns, rows) = self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height));
-        let fitting = (LARGEST_FIELD.0 as u32 / columns).min(LARGEST_FIELD.1 as u32 / rows);
-        let side = |cells: u32, least: i32, most: i32| (u64::from(cells) * u64::from(self.settings.cell_size.min(fitting).max(1))).clamp(least as u64, most as u64) as i32;
-        let (width, height) = (side(columns, SMALLEST_FIELD.0, LARGEST_FIELD.0), side(rows, SMALLEST_FIELD.1, LARGEST_FIELD.1));
+        let (width, height) = self.settings.field_size(self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height)));
+        let (width, height) = (SMALLEST_FIELD.0.max(width.into()), SMALLEST_FIELD.1.max(height.into()));
         (width, height + self.bar_height(width))
     }
 
@@ -118,14 +114,7 @@ let (width, height) = (width.max(1), height.max(1));
             return Viewport::fitting(&Rect::of_grid(grid), (field.width, field.height), largest);
         }
         let bounds = self.document.now.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
-        let tight = Viewport::fitting(&bounds, (field.width, field.height), largest);
-        if tight.pixels == largest && tight.shift == 0 {
-            return tight;
-        }
-        let margin = field.width.min(field.height) / 40;
-        let mut roomy = Viewport::fitting(&bounds, (field.width - 2 * margin, field.height - 2 * margin), largest);
-        roomy.pan(-margin, -margin);
-        roomy
+        Viewport::fitting_loosely(&bounds, (field.width, field.height), largest)
     }
 
     /// Shows the whole grid or pattern, and goes on doing so.

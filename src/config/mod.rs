@@ -94,6 +94,8 @@ pub struct Flags {
     pub memory: Option<u64>,
     /// `--threads`.
     pub threads: Option<usize>,
+    /// `--language`.
+    pub language: Option<Language>,
 }
 
 /// The school course.
@@ -128,9 +130,19 @@ impl Settings {
         self.rule = flags.rule.clone().unwrap_or(self.rule);
         self.size = flags.size.unwrap_or(self.size);
         self.seed = flags.seed.or(self.seed);
+        self.language = flags.language.or(self.language);
         self.limits.memory = flags.memory.unwrap_or(self.limits.memory);
         self.limits.threads = flags.threads.unwrap_or(self.limits.threads);
         Self { flags: flags.clone(), ..self }
+    }
+
+    /// The pixels that show so many columns and rows: smaller cells keep it within a usual screen.
+    pub fn field_size(&self, (columns, rows): (u32, u32)) -> (u16, u16) {
+        const SCREEN: (u32, u32) = (1920, 1080);
+        let pixels = self.cell_size.min(SCREEN.0 / columns).min(SCREEN.1 / rows);
+        let cells = if pixels > 0 { 1 } else { columns.div_ceil(SCREEN.0).max(rows.div_ceil(SCREEN.1)).next_power_of_two() };
+        let side = |length: u32| if pixels > 0 { length * pixels } else { length.div_ceil(cells) + 1 } as u16;
+        (side(columns), side(rows))
     }
 
     /// The language to speak.

@@ -3,7 +3,7 @@
 use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::sync::{Arc, OnceLock};
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use rayon::ThreadPool;
 
@@ -67,7 +67,8 @@ struct Shared {
     /// The bits of an `f64`. Those of positive numbers sort as the numbers do.
     progress: AtomicU64,
     /// The control that also cancels this one, and the time that does.
-    bound: Option<(Control, Instant)>,
+    outer: Option<Control>,
+    deadline: Option<Instant>,
 }
 
 impl Control {
@@ -81,14 +82,16 @@ impl Control {
         f64::from_bits(self.0.progress.load(Relaxed))
     }
 
-    /// A control that is cancelled when this one is, or after some time.
-    pub(crate) fn within(&self, time: Duration) -> Self {
-        Self(Arc::new(Shared { bound: Some((self.clone(), Instant::now() + time)), ..Shared::default() }))
+    /// A control with its own progress, that is cancelled when this one is, or after some time.
+    #[cfg(feature = "window")]
+    pub(crate) fn within(&self, time: std::time::Duration) -> Self {
+        Self(Arc::new(Shared { outer: Some(self.clone()), deadline: Instant::now().checked_add(time), ..Shared::default() }))
     }
 
     #[inline]
     pub(crate) fn is_cancelled(&self) -> bool {
-        self.0.cancelled.load(Relaxed) || self.0.bound.as_ref().is_some_and(|(outer, end)| outer.is_cancelled() || Instant::now() >= *end)
+        let Shared { cancelled, outer, deadline, .. } = &*self.0;
+        cancelled.load(Relaxed) || outer.as_ref().is_some_and(Self::is_cancelled) || deadline.is_some_and(|end| Instant::now() >= end)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

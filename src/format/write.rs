@@ -132,6 +132,14 @@ impl Pattern {
         })
     }
 
+    /// A warning, if this file's format has no place for a rule that matters.
+    #[cfg(feature = "window")]
+    pub(crate) fn left_out_of(&self, path: &Path) -> Option<String> {
+        let is_picture = matches!(Format::of(path), Ok((Format::Plaintext | Format::Grid | Format::Csv, _)));
+        let is_plain = self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
+        (is_picture && !is_plain).then(|| format!("{} has no place for the rule {}; .rle and .mc keep it", path.display(), self.rule))
+    }
+
     /// Writes to a stream.
     ///
     /// ```

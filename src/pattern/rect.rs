@@ -43,6 +43,14 @@ impl Rect {
         (&self.x + BigInt::from(&self.width / 2u32), &self.y + BigInt::from(&self.height / 2u32))
     }
 
+    /// The smallest rectangle that holds both.
+    #[cfg(feature = "window")]
+    pub(crate) fn joined(&self, other: &Self) -> Self {
+        let (x, y) = ((&self.x).min(&other.x), (&self.y).min(&other.y));
+        let (width, height) = (self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y);
+        Self::new(x.clone(), y.clone(), width.into_parts().1, height.into_parts().1)
+    }
+
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.x <= other.x && self.y <= other.y && self.right() >= other.right() && self.bottom() >= other.bottom()
     }

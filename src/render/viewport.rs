@@ -40,6 +40,18 @@ impl Viewport {
         Self { pixels, shift, corner: [corner(&rect.x, rect.right(), width), corner(&rect.y, rect.bottom(), height)] }
     }
 
+    /// The same with a margin, unless the cells are at their largest without one.
+    pub fn fitting_loosely(rect: &Rect, (width, height): (i32, i32), largest: u32) -> Self {
+        let tight = Self::fitting(rect, (width, height), largest);
+        if (tight.pixels, tight.shift) == (largest, 0) {
+            return tight;
+        }
+        let margin = width.min(height) / 40;
+        let mut loose = Self::fitting(rect, (width - 2 * margin, height - 2 * margin), largest);
+        loose.pan(-margin, -margin);
+        loose
+    }
+
     /// The cell at a pixel; when zoomed out, the first of its cells.
     pub fn cell_at(&self, (x, y): (i32, i32)) -> (BigInt, BigInt) {
         let along = |corner: &BigInt, pixel: i32| floor_div(&(corner + pixel), self.pixels) << self.shift;

@@ -1,0 +1,110 @@
+//! The command line: arguments, one file for each command, and the exit status.
+
+mod check;
+mod identify;
+mod options;
+mod output;
+mod patterns;
+mod pictures;
+mod progress;
+mod run;
+mod search;
+mod series;
+mod term;
+
+use std::io::{ErrorKind, Write};
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+
+
+use crate::error::{Error, Result};
+use options::Options;
+
+/// The exit status after Ctrl+C, as shells report it.
+const INTERRUPTED: u8 = 130;
+
+const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, random or empty";
+
+/// Conway's Game of Life. With no command, it opens a window.
+#[derive(Parser)]
+#[command(name = "vivant", version)]
+struct Arguments {
+    #[arg(help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
+    pattern: Option<PathBuf>,
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    options: Options,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Advance a pattern with no window, and report or save the result
+    Run(run::Arguments),
+    /// Play the animation in the terminal
+    Term(term::Arguments),
+    /// List the built-in patterns, by family
+    Patterns,
+    /// Say what a pattern is: still life, oscillator, spaceship, gun…
+    Identify(identify::Arguments),
+    /// Run random soups, and count the objects that they leave
+    Search(search::Arguments),
+    /// Check the successive grids that a program printed
+    Check(check::Arguments),
+    /// Print the default config, with comments
+    Config,
+    /// Print a shell's completion script
+    Completions {
+        /// The shell
+        shell: clap_complete::Shell,
+    },
+}
+
+fn parse() -> Result<Arguments, clap::Error> {
+    let arguments = Arguments::try_parse()?;
+    if arguments.pattern.is_some() && arguments.command.is_some() {
+        return Err(Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the pattern goes after the command"));
+    }
+    Ok(arguments)
+}
+
+fn execute(Arguments { pattern, command, options }: Arguments) -> Result<ExitCode> {
+    match command {
+        None => crate::window::open(options.usual_source(), pattern),
+        Some(Command::Run(arguments)) => run::run(&arguments, &options.settings()?),
+        Some(Command::Term(arguments)) => term::run(arguments, options.usual_source()),
+        Some(Command::Patterns) => patterns::run(options.settings()?.language()),
+        Some(Command::Identify(arguments)) => identify::run(&arguments, &options.settings()?),
+        Some(Command::Search(arguments)) => search::run(&arguments, &options.settings()?),
+        Some(Command::Check(arguments)) => return check::run(&arguments, &options.settings()?),
+        Some(Command::Config) => output::print(crate::config::DEFAULT_TEXT.trim_end()),
+        Some(Command::Completions { shell }) => {
+            let mut script = Vec::new();
+            clap_complete::generate(shell, &mut Arguments::command(), "vivant", &mut script);
+            std::io::stdout().write_all(&script).map_err(output::failed)
+        }
+    }
+    .map(|()| ExitCode::SUCCESS)
+}
+
+/// Runs the program.
+pub fn main() -> ExitCode {
+    let outcome = match parse() {
+        Ok(arguments) => execute(arguments),
+        Err(usage) if usage.use_stderr() => {
+            usage.to_string().lines().for_each(output::warn);
+            return ExitCode::from(2);
+        }
+        Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(output::failed),
+    };
+    outcome.unwrap_or_else(|error| match error {
+        // The reader has all that it wanted.
+        Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        error => {
+            output::warn(&format!("vivant: {error}"));
+            ExitCode::from(if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 })
+        }
+    })
+}

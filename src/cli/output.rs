@@ -1,0 +1,42 @@
+//! Printing that reports a closed pipe instead of panicking, and that a terminal never obeys.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+use std::path::Path;
+
+use crate::config::Settings;
+use crate::error::{Error, Result, printable};
+use crate::pattern::Pattern;
+
+/// The error for a failure of standard output.
+pub fn failed(error: io::Error) -> Error {
+    Error::io("standard output", error)
+}
+
+/// Prints a result, and ends its line.
+pub fn print(text: impl Display) -> Result<()> {
+    writeln!(io::stdout(), "{text}").map_err(failed)
+}
+
+/// Prints a result as one line of JSON.
+pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
+    print(serde_json::to_string(value).map_err(|error| failed(error.into()))?)
+}
+
+/// Prints one line on standard error.
+pub fn warn(text: &str) {
+    _ = writeln!(io::stderr(), "{}", printable(text));
+}
+
+/// Opens a pattern, and prints what reading it had to leave out.
+pub fn open(settings: &Settings, source: &Path) -> Result<Pattern> {
+    let pattern = settings.open(source)?;
+    pattern.warnings.iter().for_each(|warning| warn(&format!("vivant: warning: {warning}")));
+    Ok(pattern)
+}
+
+/// A JSON object without the fields that do not apply.
+pub fn without_nulls(mut object: serde_json::Value) -> serde_json::Value {
+    object.as_object_mut().into_iter().for_each(|fields| fields.retain(|_, value| !value.is_null()));
+    object
+}

@@ -1,0 +1,55 @@
+//! The pictures of `vivant run`: their size, and the view that fits the cells into them.
+
+use std::path::Path;
+
+use num_bigint::BigUint;
+
+use super::series::Series;
+use crate::config::Settings;
+use crate::engine::{Control, Universe};
+use crate::error::Result;
+use crate::format::text::frame;
+use crate::pattern::{Pattern, Rect};
+use crate::render::{Viewport, picture};
+use crate::rule::Grid;
+
+/// The longest side of a picture, in pixels.
+const LONGEST: u16 = 8192;
+/// The most frames of an animation.
+const MOST_FRAMES: u32 = 10_000;
+/// Without `--step`, every generation up to this many gets a frame.
+const EVERY_FRAME: u32 = 1200;
+/// Longer runs get this many frames.
+const SAMPLED_FRAMES: u32 = 100;
+
+pub fn parse_size(text: &str) -> Result<(u16, u16), String> {
+    let side = |pixels: u32| u16::try_from(pixels).ok().filter(|&pixels| pixels <= LONGEST);
+    let size = Grid::parse_size(text).and_then(|(width, height)| side(width).zip(side(height)));
+    size.ok_or(format!("write a width and a height such as 800x600, each from 1 to {LONGEST}"))
+}
+
+/// The generations of an animation.
+pub fn frames<'a>(start: &'a Pattern, generations: &'a BigUint, step: Option<BigUint>) -> Result<Series<'a>> {
+    let usual = || if *generations <= EVERY_FRAME.into() { 1u32.into() } else { (generations + SAMPLED_FRAMES - 1u32) / SAMPLED_FRAMES };
+    Series::new(start, generations, step.unwrap_or_else(usual), (MOST_FRAMES, "frames; take larger steps with --step"))
+}
+
+/// The picture's size and view. Unless a size is asked for, it is what the window would be.
+fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings: &Settings) -> ((u16, u16), Viewport) {
+    let usual = || settings.field_size(grid.map_or(settings.size, |grid| (grid.width, grid.height)));
+    let (width, height) = asked.unwrap_or_else(usual);
+    let (size, largest) = ((width.into(), height.into()), if asked.is_some() { LONGEST.into() } else { settings.cell_size });
+    ((width, height), if grid.is_some() { Viewport::fitting(shown, size, largest) } else { Viewport::fitting_loosely(shown, size, largest.min(settings.cell_size.max(40))) })
+}
+
+pub fn save_png(path: &Path, pattern: &Pattern, asked: Option<(u16, u16)>, settings: &Settings) -> Result<()> {
+    let (size, view) = layout(&frame(pattern), pattern.rule.grid, asked, settings);
+    picture::save_png(path, &picture::draw(pattern, &view, size, &settings.colors), size)
+}
+
+/// One view holds all the frames, so that what moves is seen to move.
+pub fn save_gif(path: &Path, series: &Series, universe: &mut Universe, asked: Option<(u16, u16)>, settings: &Settings, control: &Control) -> Result<()> {
+    let (size, view) = layout(&series.frame(universe, control)?, universe.pattern().rule.grid, asked, settings);
+    let frames = series.patterns(universe, control).map(|pattern| Ok(picture::draw(&pattern?, &view, size, &settings.colors)));
+    picture::save_gif(path, frames, size)
+}

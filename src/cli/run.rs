@@ -1,0 +1,144 @@
+//! `vivant run`: advances a pattern, and reports or saves the result.
+
+use std::path::{Path, PathBuf};
+
+use clap::ValueHint;
+use num_bigint::BigUint;
+use num_traits::Zero;
+use serde::Serialize;
+
+use super::series::Series;
+use super::{PATTERN_HELP, output, pictures, progress};
+use crate::config::Settings;
+use crate::engine::Universe;
+use crate::error::{Error, Result};
+use crate::format::{Format, write_atomically};
+use crate::number::parse_count;
+use crate::pattern::Pattern;
+
+/// The most lines of a population table.
+const MOST_LINES: u32 = 10_000_000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    #[arg(help = PATTERN_HELP, value_hint = ValueHint::FilePath)]
+    pattern: PathBuf,
+    /// How many generations: 1000, 1e6, 10^30, 2^100…
+    #[arg(long, value_name = "N", value_parser = parse_count, allow_negative_numbers = true)]
+    gens: BigUint,
+    /// Save as .rle, .mc, .cells, .lif, .txt or .csv (each also .gz), .png or an animated .gif; - prints RLE
+    #[arg(short, long, value_name = "FILE")]
+    output: Option<PathBuf>,
+    /// Print the report as JSON
+    #[arg(long)]
+    json: bool,
+    /// Write the population by generation to this file
+    #[arg(long, value_name = "FILE")]
+    csv: Option<PathBuf>,
+    /// The generations between two frames of a GIF or two lines of --csv
+    #[arg(long, value_name = "N", value_parser = positive_count)]
+    step: Option<BigUint>,
+    /// A picture's size in pixels, such as 800x600
+    #[arg(long, value_name = "WxH", value_parser = pictures::parse_size)]
+    image_size: Option<(u16, u16)>,
+}
+
+fn positive_count(text: &str) -> Result<BigUint> {
+    Some(parse_count(text)?).filter(|count| !count.is_zero()).ok_or(Error::Invalid("a step is at least 1".into()))
+}
+
+/// Where the result goes.
+enum Target<'a> {
+    Nowhere,
+    Printed,
+    Pattern(&'a Path),
+    Png(&'a Path),
+    Gif(&'a Path),
+}
+
+impl Arguments {
+    /// Refuses before the work what could not be saved after it.
+    fn target(&self) -> Result<Target<'_>> {
+        for path in self.output.iter().chain(&self.csv) {
+            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
+            folder.map(Path::metadata).transpose().map_err(|error| Error::io(path.display(), error))?;
+        }
+        let Some(path) = &self.output else { return Ok(Target::Nowhere) };
+        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if self.csv.as_ref() == Some(path) => return Err(Error::Invalid("-o and --csv name the same file".into())),
+            _ if path == Path::new("-") && self.json => return Err(Error::Invalid("-o - and --json would both print; choose one".into())),
+            _ if path == Path::new("-") => Target::Printed,
+            Some("png") => Target::Png(path),
+            Some("gif") => Target::Gif(path),
+            _ => Format::of(path).map(|_| Target::Pattern(path)).map_err(|error| Error::Invalid(format!("{error}; or in .png or .gif")))?,
+        })
+    }
+}
+
+fn write_populations(path: &Path, mut patterns: impl Iterator<Item = Result<Pattern>>) -> Result<()> {
+    let failed = |error| Error::io(path.display(), error);
+    write_atomically(path, |out| {
+        writeln!(out, "generation,population").map_err(failed)?;
+        patterns.try_for_each(|pattern| pattern.and_then(|pattern| writeln!(out, "{},{}", pattern.generation, pattern.population()).map_err(failed)))
+    })
+}
+
+pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
+    let Arguments { gens, step, image_size, .. } = arguments;
+    let (target, start) = (arguments.target()?, output::open(settings, &arguments.pattern)?);
+    let table = |path| Series::new(&start, gens, step.clone().unwrap_or(1u32.into()), (MOST_LINES, "lines; take larger steps with --step")).map(|series| (path, series));
+    let table = arguments.csv.as_ref().map(table).transpose()?;
+    let film = matches!(target, Target::Gif(_)).then(|| pictures::frames(&start, gens, step.clone())).transpose()?;
+    let mut universe = Universe::with_limits(start.clone(), settings.limits);
+    progress::watch(|control| {
+        if let Some((path, series)) = &table {
+            write_populations(path, series.patterns(&mut universe, control))?;
+        }
+        match (&target, &film) {
+            (Target::Gif(path), Some(film)) => pictures::save_gif(path, film, &mut universe, *image_size, settings, control)?,
+            _ if table.is_none() => universe.advance_with(gens.clone(), control)?,
+            _ => {}
+        }
+        let pattern = universe.pattern();
+        match target {
+            Target::Pattern(path) => pattern.save(path).map(|()| pattern.left_out_of(path).iter().for_each(|warning| output::warn(&format!("vivant: warning: {warning}")))),
+            Target::Png(path) => pictures::save_png(path, pattern, *image_size, settings),
+            Target::Nowhere | Target::Printed | Target::Gif(_) => Ok(()),
+        }
+    })?;
+    let outcome = match target {
+        Target::Printed => universe.pattern().write(std::io::stdout().lock(), Format::Rle),
+        _ => report(universe.pattern(), arguments.json),
+    };
+    // The system takes the memory back faster than the allocator would.
+    std::mem::forget(universe);
+    outcome
+}
+
+/// Integers are decimal strings, because they outgrow 64 bits.
+#[derive(Serialize)]
+struct Report {
+    generation: String,
+    population: String,
+    rule: String,
+    bounds: Option<Bounds>,
+}
+
+#[derive(Serialize)]
+struct Bounds {
+    x: String,
+    y: String,
+    width: String,
+    height: String,
+}
+
+fn report(pattern: &Pattern, as_json: bool) -> Result<()> {
+    let bounds = pattern.bounds().map(|rect| Bounds { x: rect.x.to_string(), y: rect.y.to_string(), width: rect.width.to_string(), height: rect.height.to_string() });
+    let report = Report { generation: pattern.generation.to_string(), population: pattern.population().to_string(), rule: pattern.rule.to_string(), bounds };
+    if as_json {
+        return output::print_json(&report);
+    }
+    let Report { generation, population, rule, bounds } = report;
+    let bounds = bounds.map_or("none".into(), |Bounds { x, y, width, height }| format!("{width}x{height} at {x},{y}"));
+    output::print(format_args!("generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}"))
+}

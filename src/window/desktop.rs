@@ -1,0 +1,50 @@
+//! The system's clipboard and file dialogs.
+
+use std::path::Path;
+use std::time::{Duration, Instant};
+
+use arboard::Clipboard;
+
+use crate::app::{Event, Purpose};
+
+/// Nobody cancels a dialog faster than this.
+const REACTION: Duration = Duration::from_millis(600);
+
+/// The link to the desktop.
+#[derive(Default)]
+pub struct Desktop {
+    /// On X11 the text is lost when this is dropped.
+    clipboard: Option<Clipboard>,
+    /// Whether the last dialog gave no file.
+    was_fruitless: bool,
+}
+
+impl Desktop {
+    fn clipboard(&mut self) -> Option<&mut Clipboard> {
+        self.clipboard = self.clipboard.take().or_else(|| Clipboard::new().ok());
+        self.clipboard.as_mut()
+    }
+
+    /// Puts text on the clipboard.
+    pub fn copy(&mut self, text: &str) {
+        self.clipboard().into_iter().for_each(|clipboard| _ = clipboard.set_text(text));
+    }
+
+    /// Reads the clipboard.
+    pub fn paste(&mut self) -> Event {
+        Event::Pasted(self.clipboard().and_then(|clipboard| clipboard.get_text().ok()))
+    }
+
+    /// Shows a file dialog. `None` if it is cancelled.
+    pub fn choose(&mut self, purpose: Purpose, suggestion: &Path) -> Option<Event> {
+        let folder = std::path::absolute(suggestion).unwrap_or_default().with_file_name("");
+        let (dialog, began) = (rfd::FileDialog::new().set_directory(folder), Instant::now());
+        let path = match purpose {
+            Purpose::Open => dialog.pick_file(),
+            Purpose::Save | Purpose::Picture => dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file(),
+        };
+        // rfd gives the same answer for a cancelled dialog and for a desktop that has none.
+        let is_absent = std::mem::replace(&mut self.was_fruitless, path.is_none()) || began.elapsed() < REACTION;
+        path.map(|path| Event::Chosen(purpose, path)).or(is_absent.then_some(Event::NoDialog(purpose)))
+    }
+}

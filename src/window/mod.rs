@@ -1,0 +1,118 @@
+//! The only code that knows minifb: events in, pixels out.
+
+mod desktop;
+mod display;
+mod keyboard;
+mod mouse;
+#[cfg(target_os = "linux")]
+mod x11;
+
+use std::io::Write;
+use std::path::PathBuf;
+use std::time::{Duration, Instant};
+
+use etcetera::BaseStrategy;
+
+use crate::app::{App, Command, Effect};
+use crate::config::Source;
+use crate::engine::Control;
+use crate::error::{Result, printable};
+use desktop::Desktop;
+use display::Display;
+
+/// minifb does not repaint a window that was covered, so a frame is sent again this often.
+const REPAINT: Duration = Duration::from_millis(500);
+/// No more frames than a screen shows.
+const FRAME: Duration = Duration::from_millis(14);
+
+/// Opens the window, and returns when it has closed. It is called before any thread starts.
+pub fn open(source: Source, pattern: Option<PathBuf>) -> Result<()> {
+    avoid_input_method();
+    let mut app = App::new(source, pattern)?;
+    let mut display = Display::open(&app)?;
+    let (mut desktop, signals) = (Desktop::default(), Control::default());
+    let signalled = signals.clone();
+    _ = ctrlc::set_handler(move || signalled.cancel());
+    let outcome = run(&mut app, &mut display, &mut desktop, &signals);
+    if !matches!(outcome, Ok(Ending::Asked)) {
+        rescue(&app)?;
+    }
+    outcome.and_then(|_| signals.check())
+}
+
+enum Ending {
+    /// The user had a say about their drawing.
+    Asked,
+    Forced,
+}
+
+fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Control) -> Result<Ending> {
+    let (mut drawn, mut last_event, mut is_stale) = (Instant::now(), Instant::now(), true);
+    while !signals.is_cancelled() {
+        for event in display.events() {
+            last_event = Instant::now();
+            app.handle(event);
+            // An answer may change what the next event means.
+            if serve(app, display, desktop)? {
+                return Ok(Ending::Asked);
+            }
+        }
+        let now = Instant::now();
+        app.tick(now);
+        if display.is_closed() {
+            if app.is_asking_to_quit() {
+                break;
+            }
+            app.perform(Command::Quit);
+            if app.is_asking_to_quit() {
+                // minifb cannot take back a close, so the question needs a new window.
+                display.reopen(app)?;
+            }
+        }
+        if serve(app, display, desktop)? {
+            return Ok(Ending::Asked);
+        }
+        is_stale |= app.take_redraw();
+        if now >= drawn + if is_stale { FRAME } else { REPAINT } {
+            display.present(app, std::mem::take(&mut is_stale))?;
+            drawn = now;
+        }
+        let is_lively = app.is_brisk() || is_stale || now < last_event + REPAINT;
+        std::thread::sleep(Duration::from_millis(if is_lively { 3 } else { 15 }));
+    }
+    Ok(Ending::Forced)
+}
+
+/// Does what the app asks of the desktop. True if that is to quit.
+fn serve(app: &mut App, display: &mut Display, desktop: &mut Desktop) -> Result<bool> {
+    while let effects @ [_, ..] = &app.take_effects()[..] {
+        for effect in effects {
+            match effect {
+                Effect::Copy(text) => desktop.copy(text),
+                Effect::Paste => app.handle(desktop.paste()),
+                Effect::Choose(purpose, suggestion) => desktop.choose(*purpose, suggestion).into_iter().for_each(|event| app.handle(event)),
+                Effect::Resize => display.resize(app)?,
+                Effect::Quit => return Ok(true),
+            }
+        }
+    }
+    Ok(false)
+}
+
+/// Keeps a drawing that the user was given no chance to save.
+fn rescue(app: &App) -> Result<()> {
+    let folder = etcetera::choose_base_strategy().map_or(std::env::temp_dir(), |home| home.data_dir()).join("vivant");
+    if let Some(path) = app.rescue(&folder)? {
+        _ = writeln!(std::io::stderr(), "vivant: the unsaved drawing is in {}", printable(&path.display().to_string()));
+    }
+    Ok(())
+}
+
+/// minifb crashes if XMODIFIERS names an input method that is not running. Dead keys need none.
+#[allow(unsafe_code)]
+fn avoid_input_method() {
+    if cfg!(target_os = "linux") {
+        // SAFETY: the process still has one thread, so nothing else reads the environment.
+        unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
+    }
+}
