@@ -29,7 +29,11 @@ pub(crate) use say;
 impl Language {
     /// The language of the user's locale, or else English.
     pub fn of_locale() -> Self {
-        if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("fr")) { Self::French } else { Self::English }
+        if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("fr")) {
+            Self::French
+        } else {
+            Self::English
+        }
     }
 
     /// One of two things.

@@ -63,7 +63,10 @@ pub fn parse_memory(text: &str) -> Result<u64> {
         Some((amount * 1024f64.powi(power as i32 + 1)) as u64)
     });
     bytes.filter(|&bytes| bytes >= 1 << 20).ok_or_else(|| {
-        Error::Invalid(format!("\"{}\" is not a memory size of at least 1M; write for instance 512M or 2G", excerpt(text)))
+        Error::Invalid(format!(
+            "\"{}\" is not a memory size of at least 1M; write for instance 512M or 2G",
+            excerpt(text)
+        ))
     })
 }
 

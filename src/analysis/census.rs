@@ -33,7 +33,13 @@ impl Census {
     /// The objects that make up these cells, if each repeats within `period` generations.
     ///
     /// Cells that do not repeat are tried again with whatever lies within `reach` of them.
-    pub fn objects(&mut self, mut points: Vec<Point>, period: usize, reach: i64, control: &Control) -> Option<Vec<Placed>> {
+    pub fn objects(
+        &mut self,
+        mut points: Vec<Point>,
+        period: usize,
+        reach: i64,
+        control: &Control,
+    ) -> Option<Vec<Placed>> {
         points.sort_unstable();
         let mut groups = clusters(&points, 2);
         let mut gap = 2;
@@ -72,7 +78,9 @@ impl Census {
         let entry = self.known.entry(shape);
         let shape = entry.key();
         let is_open = match &entry {
-            std::collections::hash_map::Entry::Occupied(known) => known.get().as_ref().is_err_and(|&tried| tried < period),
+            std::collections::hash_map::Entry::Occupied(known) => {
+                known.get().as_ref().is_err_and(|&tried| tried < period)
+            }
             std::collections::hash_map::Entry::Vacant(_) => true,
         };
         let found = is_open.then(|| {
@@ -84,7 +92,10 @@ impl Census {
             *known = found;
         }
         // What an earlier, longer look found must not depend on the order of the soups.
-        known.as_deref().ok().filter(|objects| objects.iter().fold(1, |all, object| lcm(all, object.motion.period)) <= period as u64)
+        known
+            .as_deref()
+            .ok()
+            .filter(|objects| objects.iter().fold(1, |all, object| lcm(all, object.motion.period)) <= period as u64)
     }
 }
 
@@ -114,7 +125,9 @@ fn split(laws: &Laws, whole: Object) -> Vec<Object> {
             return vec![whole];
         }
         let alone = |group: &Vec<Point>| {
-            let share = |phase: &Vec<Point>| phase.iter().copied().filter(|point| group.binary_search(point).is_ok()).collect::<Vec<_>>();
+            let share = |phase: &Vec<Point>| {
+                phase.iter().copied().filter(|point| group.binary_search(point).is_ok()).collect::<Vec<_>>()
+            };
             let part = laws.object(&Some(share(&whole.phases[0])).filter(|cells| !cells.is_empty())?, period)?;
             let agrees = |time: usize| part.cells_at((0, 0), time as i64).eq(share(&whole.phases[time]));
             (period.is_multiple_of(part.phases.len()) && (0..period).all(agrees)).then_some(part)
@@ -124,7 +137,12 @@ fn split(laws: &Laws, whole: Object) -> Vec<Object> {
             return parts.into_iter().flatten().collect();
         }
         // Parts that need help get it from each other first, and then from any neighbour.
-        let needs_help: Vec<bool> = all.iter().map(|point| groups.iter().zip(&parts).any(|(group, part)| part.is_none() && group.binary_search(point).is_ok())).collect();
+        let needs_help: Vec<bool> = all
+            .iter()
+            .map(|point| {
+                groups.iter().zip(&parts).any(|(group, part)| part.is_none() && group.binary_search(point).is_ok())
+            })
+            .collect();
         let mut merged = false;
         near_pairs(&all, 2, |a, b| {
             if (needs_help[a] && needs_help[b]) || (last_resort && (needs_help[a] || needs_help[b])) {
@@ -150,7 +168,10 @@ fn may_meet((first, at_first): &Placed, (second, at_second): &Placed) -> bool {
         // A box that glides at the object's mean speed, and holds it at all times.
         let span = |object: &Object, at: Point| {
             let shift = axis(object.motion.shift);
-            (axis(at) + axis(object.envelope.0) - shift.max(0) - 1, axis(at) + axis(object.envelope.1) - shift.min(0) + 1)
+            (
+                axis(at) + axis(object.envelope.0) - shift.max(0) - 1,
+                axis(at) + axis(object.envelope.1) - shift.min(0) + 1,
+            )
         };
         let (a, b) = (span(first, *at_first), span(second, *at_second));
         let (p, q) = (first.motion.period as i64, second.motion.period as i64);
@@ -173,7 +194,8 @@ fn may_meet((first, at_first): &Placed, (second, at_second): &Placed) -> bool {
 pub fn tally(placed: &[Placed]) -> Vec<(Arc<Object>, u64)> {
     let mut objects: Vec<&Arc<Object>> = placed.iter().map(|(object, _)| object).collect();
     objects.sort_by_key(|object| &object.apgcode);
-    let mut counts: Vec<_> = objects.chunk_by(|a, b| a.apgcode == b.apgcode).map(|same| (same[0].clone(), same.len() as u64)).collect();
+    let mut counts: Vec<_> =
+        objects.chunk_by(|a, b| a.apgcode == b.apgcode).map(|same| (same[0].clone(), same.len() as u64)).collect();
     counts.sort_by_key(|&(_, count)| std::cmp::Reverse(count));
     counts
 }

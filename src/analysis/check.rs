@@ -36,9 +36,12 @@ pub fn check(boards: &[Board], table: &Table, edges: Edges) -> Option<Mismatch> 
 
     // Of the mistakes that give the wrong grid, the likeliest explains the most of the other grids.
     let singles = Mistake::ALL.into_iter().map(|mistake| vec![mistake]);
-    let pairs = (0..Mistake::ALL.len()).flat_map(|second| (0..second).map(move |first| vec![Mistake::ALL[first], Mistake::ALL[second]]));
+    let pairs = (0..Mistake::ALL.len())
+        .flat_map(|second| (0..second).map(move |first| vec![Mistake::ALL[first], Mistake::ALL[second]]));
     let fitting = singles.chain(pairs).filter(|mistakes| follows(&boards[before..], mistakes));
-    let unexplained = |mistakes: &Vec<Mistake>| boards.windows(2).skip(before.saturating_sub(20)).take(60).filter(|pair| !follows(pair, mistakes)).count();
+    let unexplained = |mistakes: &Vec<Mistake>| {
+        boards.windows(2).skip(before.saturating_sub(20)).take(60).filter(|pair| !follows(pair, mistakes)).count()
+    };
     Some(Mismatch {
         generation: before + 1,
         line,
@@ -55,7 +58,8 @@ impl Mismatch {
     pub fn describe(&self, language: Language) -> String {
         let Self { generation, line, column, wrong_cells, .. } = *self;
         let state = |alive| if alive { language.pick("alive", "vivante") } else { language.pick("dead", "morte") };
-        let (expected, given, was) = (state(self.expected), state(!self.expected), state(self.neighbourhood & CENTRE != 0));
+        let (expected, given, was) =
+            (state(self.expected), state(!self.expected), state(self.neighbourhood & CENTRE != 0));
         let (before, count) = (generation - 1, (self.neighbourhood & !CENTRE).count_ones());
         let mut text = say!(
             language,
@@ -63,14 +67,22 @@ impl Mismatch {
             "La génération {generation} est fausse (la première grille est la génération 0). Cellules fausses : {wrong_cells}.\nLa première, ligne {line}, colonne {column} (en comptant depuis 0), est {given} alors qu'elle devrait être {expected}.\nÀ la génération {before}, elle était {was}. Voisines vivantes : {count}.\n\n"
         );
         for row in 0..3 {
-            let [left, middle, right] = [0, 1, 2].map(|at| if self.neighbourhood >> (8 - 3 * row - at) & 1 == 1 { '#' } else { '.' });
-            text += &if row == 1 { format!("    {left} [{middle}] {right}\n") } else { format!("    {left}  {middle}  {right}\n") };
+            let [left, middle, right] =
+                [0, 1, 2].map(|at| if self.neighbourhood >> (8 - 3 * row - at) & 1 == 1 { '#' } else { '.' });
+            text += &if row == 1 {
+                format!("    {left} [{middle}] {right}\n")
+            } else {
+                format!("    {left}  {middle}  {right}\n")
+            };
         }
         for advice in self.mistakes.iter().map(|mistake| mistake.advice(language)) {
             text += &say!(language, "\nLikely mistake: {advice}", "\nErreur probable : {advice}");
         }
         if self.mistakes.is_empty() {
-            text += language.pick("\nNone of the classic mistakes gives this grid.", "\nAucune des erreurs classiques ne donne cette grille.");
+            text += language.pick(
+                "\nNone of the classic mistakes gives this grid.",
+                "\nAucune des erreurs classiques ne donne cette grille.",
+            );
         }
         text
     }

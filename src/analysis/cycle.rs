@@ -33,7 +33,7 @@ pub struct Watch {
 
 impl Watch {
     /// Notes the universe's state, and returns its period if it is known to be in a cycle.
-        ///
+    ///
     /// With `ahead`, a small pattern is also run on for a moment, so that a short cycle is seen at its first generation.
     pub fn observe(&mut self, universe: &mut Universe, ahead: bool, control: &Control) -> Option<u64> {
         let pattern = universe.pattern().clone();
@@ -49,7 +49,9 @@ impl Watch {
         let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
         let (earlier, multiple, time) = match self.seen.insert(key, pattern.generation.clone()) {
             Some(earlier) if earlier < pattern.generation => (earlier.clone(), &pattern.generation - earlier, 300),
-            _ if ahead && pattern.cells.tree.bytes() <= SMALL => (pattern.generation.clone(), COMMON_PERIODS.into(), 20),
+            _ if ahead && pattern.cells.tree.bytes() <= SMALL => {
+                (pattern.generation.clone(), COMMON_PERIODS.into(), 20)
+            }
             _ => return None,
         };
         let period = least_period(universe, &pattern, multiple, &control.within(Duration::from_millis(time)));

@@ -21,7 +21,11 @@ impl Motion {
 
     fn course(&self, language: Language) -> String {
         let (period, (x, y), speed) = (self.period, self.shift, self.speed(language));
-        say!(language, "period {period}, displacement ({x}, {y}), speed {speed}", "période {period}, déplacement ({x} ; {y}), vitesse {speed}")
+        say!(
+            language,
+            "period {period}, displacement ({x}, {y}), speed {speed}",
+            "période {period}, déplacement ({x} ; {y}), vitesse {speed}"
+        )
     }
 }
 
@@ -35,48 +39,85 @@ impl Object {
 impl Identity {
     /// What people call the pattern.
     pub fn name(&self, language: Language) -> Option<&'static str> {
-        self.object.as_ref().and_then(|object| object.name(language)).or(self.entry.map(|entry| entry.caption(language).0))
+        self.object
+            .as_ref()
+            .and_then(|object| object.name(language))
+            .or(self.entry.map(|entry| entry.caption(language).0))
     }
 
     /// The answer, a sentence to a line, with the verdict first.
     pub fn describe(&self, language: Language) -> Vec<String> {
         let number = |number: &Option<_>| number.as_ref().map(|number| language.number(number)).unwrap_or_default();
         let exact = |number: &Option<num_bigint::BigUint>| number.as_ref().map(ToString::to_string).unwrap_or_default();
-        let (generation, population, seen) = (exact(&self.generation), exact(&self.population), number(&self.generation));
+        let (generation, population, seen) =
+            (exact(&self.generation), exact(&self.population), number(&self.generation));
         let period = self.motion.map_or(1, |motion| motion.period);
         let course = self.motion.map(|motion| motion.course(language));
         let mut lines = vec![match (self.kind, course) {
             (Kind::StillLife, _) => say!(language, "Still life.", "Structure stable."),
-            (Kind::Oscillator, _) => say!(language, "Oscillator of period {period}.", "Oscillateur de période {period}."),
+            (Kind::Oscillator, _) => {
+                say!(language, "Oscillator of period {period}.", "Oscillateur de période {period}.")
+            }
             (Kind::Spaceship, Some(course)) => say!(language, "Spaceship: {course}.", "Vaisseau : {course}."),
             (Kind::Gun, _) => say!(language, "Gun of period {period}.", "Canon de période {period}."),
-            (Kind::Puffer, Some(course)) => say!(language, "Puffer or rake: {course}.", "Locomotive ou râteau : {course}."),
-            (Kind::Puffer, None) => say!(language, "Puffer or rake. Its period was not found.", "Locomotive ou râteau. Sa période n'a pas été trouvée."),
+            (Kind::Puffer, Some(course)) => {
+                say!(language, "Puffer or rake: {course}.", "Locomotive ou râteau : {course}.")
+            }
+            (Kind::Puffer, None) => say!(
+                language,
+                "Puffer or rake. Its period was not found.",
+                "Locomotive ou râteau. Sa période n'a pas été trouvée."
+            ),
             (Kind::Quadratic, _) => say!(language, "Quadratic growth.", "Croissance quadratique."),
-            (Kind::Dies, _) => say!(language, "Dies at generation {generation}.", "Disparaît à la génération {generation}."),
+            (Kind::Dies, _) => {
+                say!(language, "Dies at generation {generation}.", "Disparaît à la génération {generation}.")
+            }
             (Kind::Stabilises, _) => say!(
                 language,
                 "Stabilises at generation {generation} with {population} cells, and period {period}.",
                 "Se stabilise à la génération {generation} avec {population} cellules, et une période de {period}."
             ),
-            _ => say!(language, "Unknown: nothing was established up to generation {seen}.", "Inconnu : rien n'est établi jusqu'à la génération {seen}."),
+            _ => say!(
+                language,
+                "Unknown: nothing was established up to generation {seen}.",
+                "Inconnu : rien n'est établi jusqu'à la génération {seen}."
+            ),
         }];
         lines.extend(self.name(language).map(|name| say!(language, "Name: {name}", "Nom : {name}")));
-        lines.extend(self.object.as_ref().map(|Object { apgcode, .. }| say!(language, "apgcode: {apgcode}", "apgcode : {apgcode}")));
+        lines.extend(
+            self.object
+                .as_ref()
+                .map(|Object { apgcode, .. }| say!(language, "apgcode: {apgcode}", "apgcode : {apgcode}")),
+        );
         for (motion, object) in &self.emits {
-            let (name, speed) = (object.as_ref().and_then(|object| object.name(language)).unwrap_or(language.pick("spaceship", "vaisseau")), motion.speed(language));
+            let (name, speed) = (
+                object
+                    .as_ref()
+                    .and_then(|object| object.name(language))
+                    .unwrap_or(language.pick("spaceship", "vaisseau")),
+                motion.speed(language),
+            );
             let period = motion.period;
-            lines.push(say!(language, "Emits: {name}, {speed}, period {period}", "Émet : {name}, {speed}, période {period}"));
+            lines.push(say!(
+                language,
+                "Emits: {name}, {speed}, period {period}",
+                "Émet : {name}, {speed}, période {period}"
+            ));
         }
         if !self.census.is_empty() {
-            let counts: Vec<String> = self.census.iter().map(|(object, count)| format!("{count} × {}", object.label(language))).collect();
+            let counts: Vec<String> =
+                self.census.iter().map(|(object, count)| format!("{count} × {}", object.label(language))).collect();
             let counts = counts.join(", ");
             lines.push(say!(language, "Objects: {counts}", "Objets : {counts}"));
         }
         if self.kind.is_proved() {
             lines.push(say!(language, "Proved by exact recurrence.", "Prouvé par une répétition exacte."));
         } else if self.kind != Kind::Unknown {
-            lines.push(say!(language, "Inferred from samples up to generation {seen}, not proved.", "Déduit d'observations jusqu'à la génération {seen}, sans preuve."));
+            lines.push(say!(
+                language,
+                "Inferred from samples up to generation {seen}, not proved.",
+                "Déduit d'observations jusqu'à la génération {seen}, sans preuve."
+            ));
         }
         lines
     }

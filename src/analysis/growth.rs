@@ -51,7 +51,8 @@ pub fn home_period(probe: &mut Probe, late: &State) -> Option<u64> {
         return Some(period);
     }
     let period = probe.period_of(late, 1 << 22, 1024, view)?;
-    (returns(probe, late, &home, in_place(period), 1)? && returns(probe, late, &home, in_place(period), 1000)?).then_some(period)
+    (returns(probe, late, &home, in_place(period), 1)? && returns(probe, late, &home, in_place(period), 1000)?)
+        .then_some(period)
 }
 
 /// The gun alone, if what stays at home keeps the population growing when all else is removed.
@@ -66,7 +67,9 @@ pub fn isolated_gun(probe: &mut Probe, late: &State, period: u64) -> Option<Opti
             let gun = state.with(state.cells.cropped(&widened(&home, margin)));
             let later = probe.after(&gun, period.checked_mul(laps)?)?;
             let latest = probe.after(&later, period * laps)?;
-            if latest.population() > later.population() && later.cells.cropped(&home).same_tree(&state.cells.cropped(&home)) {
+            if latest.population() > later.population()
+                && later.cells.cropped(&home).same_tree(&state.cells.cropped(&home))
+            {
                 return Some(Some(gun));
             }
         }
@@ -81,7 +84,10 @@ pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motio
     let mut points = state.cells.without(&Cells::filled(&widened(&home, 40))).points(MOST_CELLS)?;
     points.sort_unstable();
     let laws = Laws::new(&probe.pattern().rule, (&probe.pattern().generation + state.age).bit(0));
-    let mut heads: Vec<Point> = block().filter(|&way| way != (0, 0)).filter_map(|(dx, dy)| points.iter().copied().max_by_key(|(x, y)| x * dx + y * dy)).collect();
+    let mut heads: Vec<Point> = block()
+        .filter(|&way| way != (0, 0))
+        .filter_map(|(dx, dy)| points.iter().copied().max_by_key(|(x, y)| x * dx + y * dy))
+        .collect();
     let mut ships: Vec<(Motion, Option<Arc<Object>>)> = Vec::new();
     for reach in [2, 4, 8, 12, 16, 24, 32, 48, 64] {
         let is_near_head = |&(x, y): &Point| heads.iter().any(|head| (x - head.0).abs().max((y - head.1).abs()) < 600);
@@ -98,7 +104,10 @@ pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motio
                 continue;
             }
             heads.retain(|head| cluster.binary_search(head).is_err());
-            let object = (cluster.len() <= 2000).then(|| laws.object(&normalized(&cluster).1, motion.period as usize)).flatten().map(Arc::new);
+            let object = (cluster.len() <= 2000)
+                .then(|| laws.object(&normalized(&cluster).1, motion.period as usize))
+                .flatten()
+                .map(Arc::new);
             let code = |object: &Option<Arc<Object>>| object.as_ref().map(|object| object.apgcode.clone());
             if motion.travels() && !ships.iter().any(|(_, known)| code(known) == code(&object)) {
                 ships.push((motion, object));
@@ -119,7 +128,10 @@ fn extremes(cells: &Cells) -> Option<Vec<Point>> {
     ];
     let ends = |side: &Rect| {
         let on_side = cells.cropped(side).bounds()?;
-        Some([(on_side.x.to_i64()?, on_side.y.to_i64()?), (on_side.right().to_i64()? - 1, on_side.bottom().to_i64()? - 1)])
+        Some([
+            (on_side.x.to_i64()?, on_side.y.to_i64()?),
+            (on_side.right().to_i64()? - 1, on_side.bottom().to_i64()? - 1),
+        ])
     };
     Some(sides.iter().map(ends).collect::<Option<Vec<_>>>()?.concat())
 }
@@ -141,9 +153,17 @@ pub fn puffer_motion(probe: &mut Probe, late: &State) -> Option<Motion> {
         let Some(index) = extremes(&late.cells)?.iter().position(|&head| head == (x, y)) else { continue };
         let around = |state: &State| {
             let head = *extremes(&state.cells)?.get(index)?;
-            Some((head, fingerprint(&Cells { tree: state.cells.cropped(&widened(&Rect::new(head.0, head.1, 1u32, 1u32), reach)).tree, ..Cells::default() })))
+            Some((
+                head,
+                fingerprint(&Cells {
+                    tree: state.cells.cropped(&widened(&Rect::new(head.0, head.1, 1u32, 1u32), reach)).tree,
+                    ..Cells::default()
+                }),
+            ))
         };
-        let Some(period) = probe.period_of(late, 1 << 16, 320, |state| around(state).map(|(_, view)| view)) else { continue };
+        let Some(period) = probe.period_of(late, 1 << 16, 320, |state| around(state).map(|(_, view)| view)) else {
+            continue;
+        };
         let (head, _) = around(&probe.after(late, period)?)?;
         let motion = Motion { period, shift: (head.0 - x, head.1 - y) };
         if motion.travels() && returns(probe, late, &window, motion, 1)? && returns(probe, late, &window, motion, 16)? {

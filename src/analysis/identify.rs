@@ -85,7 +85,12 @@ pub struct Identity {
 /// Identifies a pattern in about `time` at most. It fails only if it is cancelled.
 pub fn identify(pattern: &Pattern, limits: Limits, time: Duration, control: &Control) -> Result<Identity> {
     let overall = control.within(time);
-    let mut study = Study { probe: Probe::new(pattern, limits, &overall), census: Census::new(&pattern.rule, pattern.generation.bit(0)), overall, time };
+    let mut study = Study {
+        probe: Probe::new(pattern, limits, &overall),
+        census: Census::new(&pattern.rule, pattern.generation.bit(0)),
+        overall,
+        time,
+    };
     let identity = if pattern.rule.grid.is_some() { study.on_grid(limits) } else { study.on_plane() };
     control.check()?;
     Ok(Identity { entry: names::built_in(pattern), ..identity })
@@ -115,12 +120,25 @@ impl Study {
 
     fn periodic(&mut self, motion: Motion) -> Identity {
         let (pattern, start) = (self.probe.pattern().clone(), self.probe.start());
-        let mut points = start.cells.points((2_000_000 / motion.period).min(5000) as usize).filter(|_| start.cells.bounds().is_some_and(|b| b.width.max(b.height) < 2000u32.into()));
+        let mut points = start
+            .cells
+            .points((2_000_000 / motion.period).min(5000) as usize)
+            .filter(|_| start.cells.bounds().is_some_and(|b| b.width.max(b.height) < 2000u32.into()));
         points.iter_mut().for_each(|points| points.sort_unstable());
-        let object = points.and_then(|points| Laws::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize));
+        let object = points.and_then(|points| {
+            Laws::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize)
+        });
         self.allow(0.05);
-        let parts = settle::objects(&self.probe, &mut self.census, &start, false).filter(|parts| parts.len() > 1).unwrap_or_default();
-        Identity { kind: Kind::of(motion), motion: Some(motion), object: object.filter(|object| object.motion == motion), census: tally(&parts), ..Identity::default() }
+        let parts = settle::objects(&self.probe, &mut self.census, &start, false)
+            .filter(|parts| parts.len() > 1)
+            .unwrap_or_default();
+        Identity {
+            kind: Kind::of(motion),
+            motion: Some(motion),
+            object: object.filter(|object| object.motion == motion),
+            census: tally(&parts),
+            ..Identity::default()
+        }
     }
 
     fn settled(&mut self, first: &State, motion: Motion, parts: &[Placed]) -> Identity {
@@ -129,7 +147,14 @@ impl Study {
             return Identity { kind: Kind::Dies, generation, ..Identity::default() };
         }
         let population = Some(first.cells.population());
-        Identity { kind: Kind::Stabilises, motion: Some(motion), generation, population, census: tally(parts), ..Identity::default() }
+        Identity {
+            kind: Kind::Stabilises,
+            motion: Some(motion),
+            generation,
+            population,
+            census: tally(parts),
+            ..Identity::default()
+        }
     }
 
     /// The answer for a pattern that has reached a state which comes back.
@@ -161,13 +186,19 @@ impl Study {
     fn on_grid(&mut self, limits: Limits) -> Identity {
         // A spaceship is one even if it will reach an edge.
         let (pattern, mut state) = (self.probe.pattern().clone(), self.probe.start());
-        let mut plane = Probe::new(&Pattern { rule: pattern.rule.on(None), ..pattern }, limits, &self.overall.within(self.time / 20));
+        let mut plane = Probe::new(
+            &Pattern { rule: pattern.rule.on(None), ..pattern },
+            limits,
+            &self.overall.within(self.time / 20),
+        );
         if let Some(motion) = plane.recurrence(&state, 64, 64).filter(Motion::travels) {
             return self.periodic(motion);
         }
         for stride in (3..34).step_by(2).map(|power| 1 << power) {
             let probe = self.allow(1.0);
-            if let Some(identity) = probe.recurrence(&state, stride, stride.isqrt() * 2).and_then(|motion| self.cycled(&state, motion)) {
+            if let Some(identity) =
+                probe.recurrence(&state, stride, stride.isqrt() * 2).and_then(|motion| self.cycled(&state, motion))
+            {
                 return identity;
             }
             let Some(later) = self.probe.after(&state, stride) else { break };
@@ -178,7 +209,9 @@ impl Study {
 
     fn on_plane(&mut self) -> Identity {
         let start = self.probe.start();
-        if let Some(identity) = self.allow(0.05).recurrence(&start, 64, 64).and_then(|motion| self.cycled(&start, motion)) {
+        if let Some(identity) =
+            self.allow(0.05).recurrence(&start, 64, 64).and_then(|motion| self.cycled(&start, motion))
+        {
             return identity;
         }
         // Look at each doubling of the age, for as long as that is quick.
@@ -195,12 +228,16 @@ impl Study {
             }
             let is_level = |pair: &[f64]| pair[1] < pair[0] * 1.2 + 1.0;
             self.allow(0.02);
-            if let Some(identity) = populations.windows(2).last().is_some_and(is_level).then(|| self.separated(&state, false)).flatten() {
+            if let Some(identity) =
+                populations.windows(2).last().is_some_and(is_level).then(|| self.separated(&state, false)).flatten()
+            {
                 return identity;
             }
         }
         let exponents: Vec<f64> = populations.windows(2).rev().take(3).map(|pair| (pair[1] / pair[0]).log2()).collect();
-        let grows_as = |power: f64, within: f64| state.age >= 1 << 11 && exponents.iter().all(|exponent| (exponent - power).abs() < within);
+        let grows_as = |power: f64, within: f64| {
+            state.age >= 1 << 11 && exponents.iter().all(|exponent| (exponent - power).abs() < within)
+        };
         let identity = if grows_as(2.0, 0.25) {
             Some(self.inconclusive(Kind::Quadratic, &state))
         } else if grows_as(1.0, 0.15) {
@@ -225,7 +262,11 @@ impl Study {
         let period = growth::home_period(self.allow(0.5), late)?;
         if let Some(gun) = growth::isolated_gun(self.allow(0.5), late, period)? {
             let emits = growth::emitted(self.allow(0.3), &gun, period).unwrap_or_default();
-            return Some(Identity { motion: Some(Motion { period, shift: (0, 0) }), emits, ..self.inconclusive(Kind::Gun, late) });
+            return Some(Identity {
+                motion: Some(Motion { period, shift: (0, 0) }),
+                emits,
+                ..self.inconclusive(Kind::Gun, late)
+            });
         }
         let motion = growth::puffer_motion(self.allow(0.5), moderate);
         // Without a moving engine to show, only ashes at home rule out a gun.

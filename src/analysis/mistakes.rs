@@ -98,8 +98,15 @@ impl Mistake {
 pub fn neighbourhood(board: &Board, grid: &Grid, (x, y): (i64, i64), mistakes: &[Mistake]) -> usize {
     let has = |mistake| mistakes.contains(&mistake);
     let is_alive = |x: i64, y: i64| {
-        let wraps = has(Mistake::Wraps) || (has(Mistake::WrapsBackward) && x < grid.width.into() && y < grid.height.into());
-        let edges = if wraps { Edges::Torus } else if has(Mistake::DoesNotWrap) { Edges::Dead } else { grid.edges };
+        let wraps =
+            has(Mistake::Wraps) || (has(Mistake::WrapsBackward) && x < grid.width.into() && y < grid.height.into());
+        let edges = if wraps {
+            Edges::Torus
+        } else if has(Mistake::DoesNotWrap) {
+            Edges::Dead
+        } else {
+            grid.edges
+        };
         Grid { edges, ..*grid }.joined(x, y).is_some_and(|(x, y)| board[y as usize][x as usize])
     };
     let counted = block().filter(|&(dx, dy)| !(has(Mistake::NoDiagonals) && dx != 0 && dy != 0));
@@ -113,7 +120,8 @@ pub fn next(board: &Board, grid: &Grid, table: &Table, mistakes: &[Mistake]) -> 
     let counts = table.counts().filter(|_| has(Mistake::CountsSelf));
     let mut next = board.clone();
     for turn in 0..if has(Mistake::Unchanged) { 0 } else { width * height } {
-        let (x, y) = if has(Mistake::InPlaceByColumns) { (turn / height, turn % height) } else { (turn % width, turn / width) };
+        let (x, y) =
+            if has(Mistake::InPlaceByColumns) { (turn / height, turn % height) } else { (turn % width, turn / width) };
         let seen = if has(Mistake::InPlace) || has(Mistake::InPlaceByColumns) { &next } else { board };
         let cells = neighbourhood(seen, grid, (x as i64, y as i64), mistakes);
         let on_border = x == 0 || y == 0 || x + 1 == width || y + 1 == height;

@@ -45,16 +45,24 @@ static BUILT_IN: LazyLock<Vec<(String, [String; 2])>> = LazyLock::new(|| {
     let laws = Laws::new(&Rule::default(), false);
     let named = |entry: &Entry| {
         let object = laws.object(&shape(&entry.pattern(), 0)?, 30)?;
-        let lower = |title: &str| if title.starts_with("Kok") { title.into() } else { title[..1].to_lowercase() + &title[1..] };
+        let lower =
+            |title: &str| if title.starts_with("Kok") { title.into() } else { title[..1].to_lowercase() + &title[1..] };
         Some((object.apgcode, [Language::English, Language::French].map(|language| lower(entry.caption(language).0))))
     };
-    ENTRIES.iter().filter(|entry| matches!(entry.family, Family::StillLife | Family::Oscillator | Family::Spaceship)).filter_map(named).collect()
+    ENTRIES
+        .iter()
+        .filter(|entry| matches!(entry.family, Family::StillLife | Family::Oscillator | Family::Spaceship))
+        .filter_map(named)
+        .collect()
 });
 
 /// The name of the object with this code.
 pub fn common_name(apgcode: &str, language: Language) -> Option<&'static str> {
     let built_in = BUILT_IN.iter().map(|(code, [english, french])| (code.as_str(), english.as_str(), french.as_str()));
-    built_in.chain(OTHERS.iter().copied()).find(|(code, ..)| *code == apgcode).map(|(_, english, french)| language.pick(english, french))
+    built_in
+        .chain(OTHERS.iter().copied())
+        .find(|(code, ..)| *code == apgcode)
+        .map(|(_, english, french)| language.pick(english, french))
 }
 
 fn shape(pattern: &Pattern, symmetry: usize) -> Option<Vec<Point>> {
@@ -65,8 +73,11 @@ fn shape(pattern: &Pattern, symmetry: usize) -> Option<Vec<Point>> {
 
 /// The built-in pattern with the same cells and rule, in any orientation.
 pub fn built_in(pattern: &Pattern) -> Option<&'static Entry> {
-    let shapes: Vec<_> = (0..8).map(|symmetry| shape(pattern, symmetry).filter(|shape| !shape.is_empty())).collect::<Option<_>>()?;
-    let is_same = |known: Pattern| known.rule.table == pattern.rule.table && shape(&known, 0).is_some_and(|known| shapes.contains(&known));
+    let shapes: Vec<_> =
+        (0..8).map(|symmetry| shape(pattern, symmetry).filter(|shape| !shape.is_empty())).collect::<Option<_>>()?;
+    let is_same = |known: Pattern| {
+        known.rule.table == pattern.rule.table && shape(&known, 0).is_some_and(|known| shapes.contains(&known))
+    };
     ENTRIES.iter().find(|entry| is_same(entry.pattern()))
 }
 

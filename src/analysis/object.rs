@@ -68,9 +68,16 @@ impl Laws {
             if next.len() == shape.len() && (phases.len() % 2 == 0 || self.tables[0] == self.tables[1]) {
                 let (place, next_shape) = normalized(&next);
                 if next_shape == shape {
-                    let motion = Motion { period: phases.len() as u64, shift: (place.0 - corner.0, place.1 - corner.1) };
+                    let motion =
+                        Motion { period: phases.len() as u64, shift: (place.0 - corner.0, place.1 - corner.1) };
                     let envelope = extent(phases.iter().flatten().copied().chain(next));
-                    return Some(Object { motion, apgcode: self.apgcode(&phases, motion), phases, envelope, is_conway: self.is_conway });
+                    return Some(Object {
+                        motion,
+                        apgcode: self.apgcode(&phases, motion),
+                        phases,
+                        envelope,
+                        is_conway: self.is_conway,
+                    });
                 }
             }
             // Something that has come to rest elsewhere will never be back.

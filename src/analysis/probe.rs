@@ -43,7 +43,11 @@ impl State {
 impl Probe {
     /// Starts from a pattern.
     pub fn new(pattern: &Pattern, limits: Limits, control: &Control) -> Self {
-        Self { universe: Universe::with_limits(pattern.clone(), limits), start: pattern.clone(), control: control.clone() }
+        Self {
+            universe: Universe::with_limits(pattern.clone(), limits),
+            start: pattern.clone(),
+            control: control.clone(),
+        }
     }
 
     /// The pattern that it started from.
@@ -59,24 +63,39 @@ impl Probe {
     /// A state, some generations later.
     pub fn after(&mut self, state: &State, generations: u64) -> Option<State> {
         let age = state.age.checked_add(generations)?;
-        self.universe.set_pattern(Pattern { rule: self.start.rule.clone(), generation: &self.start.generation + state.age, ..Pattern::of(state.cells.clone()) });
+        self.universe.set_pattern(Pattern {
+            rule: self.start.rule.clone(),
+            generation: &self.start.generation + state.age,
+            ..Pattern::of(state.cells.clone())
+        });
         self.universe.advance_with(generations, &self.control).ok()?;
         Some(State { cells: self.universe.pattern().cells.clone(), age })
     }
 
     /// How far `later` is from `earlier`, if it has the same shape and will go on in the same way.
     pub fn motion(&self, earlier: &State, later: &State) -> Option<Motion> {
-        let (from, to, period) = (earlier.cells.bounds().map(|b| (b.x, b.y)), later.cells.bounds().map(|b| (b.x, b.y)), later.age - earlier.age);
+        let (from, to, period) = (
+            earlier.cells.bounds().map(|b| (b.x, b.y)),
+            later.cells.bounds().map(|b| (b.x, b.y)),
+            later.age - earlier.age,
+        );
         let ((x, y), (to_x, to_y)) = (from.unwrap_or_default(), to.unwrap_or_default());
         let shift = ((to_x - x).to_i64()?, (to_y - y).to_i64()?);
         let in_phase = !self.start.rule.alternates() || period % 2 == 0 || later.cells.is_empty();
-        (in_phase && earlier.cells.normalized().same_tree(&later.cells.normalized())).then_some(Motion { period, shift })
+        (in_phase && earlier.cells.normalized().same_tree(&later.cells.normalized()))
+            .then_some(Motion { period, shift })
     }
 
     /// The least number of generations after which `view` of the pattern is seen again, up to `most`.
     ///
     /// Single steps are remembered, and then strides of their number look for any of them.
-    pub fn period_of<K: std::hash::Hash + Eq>(&mut self, from: &State, most: u64, single_steps: u64, view: impl Fn(&State) -> K) -> Option<u64> {
+    pub fn period_of<K: std::hash::Hash + Eq>(
+        &mut self,
+        from: &State,
+        most: u64,
+        single_steps: u64,
+        view: impl Fn(&State) -> K,
+    ) -> Option<u64> {
         let (first, mut seen, mut state) = (view(from), AHashMap::new(), from.clone());
         let stride = single_steps.min(most).min(SINGLE_STEPS);
         for step in 1..=stride {
@@ -101,7 +120,10 @@ impl Probe {
         let (alternates, bounded) = (self.start.rule.alternates(), self.start.rule.grid.is_some());
         let shape = |state: &State| {
             let cells = state.cells.normalized();
-            (fingerprint(&if bounded { cells } else { Cells { tree: cells.tree, ..Cells::default() } }), alternates && state.age % 2 == 1)
+            (
+                fingerprint(&if bounded { cells } else { Cells { tree: cells.tree, ..Cells::default() } }),
+                alternates && state.age % 2 == 1,
+            )
         };
         let period = self.period_of(from, most, single_steps, shape)?;
         let later = self.after(from, period)?;
@@ -109,14 +131,18 @@ impl Probe {
     }
 
     /// The first state up to `last` of which something holds, if it holds from then on.
-    pub fn first_where(&mut self, last: State, mut holds: impl FnMut(&mut Self, &State) -> Option<bool>) -> Option<State> {
+    pub fn first_where(
+        &mut self,
+        last: State,
+        mut holds: impl FnMut(&mut Self, &State) -> Option<bool>,
+    ) -> Option<State> {
         let (mut before, mut after) = (self.start(), last);
         if holds(self, &before)? {
             return Some(before);
         }
         while after.age - before.age > 1 {
             let middle = self.after(&before, 1 << (after.age - before.age - 1).ilog2())?;
-            *if holds(self, &middle)? { &mut after } else { &mut before } = middle;
+            if holds(self, &middle)? { after = middle } else { before = middle }
         }
         Some(after)
     }

@@ -45,17 +45,27 @@ pub struct Harvest {
 /// The seed of a search's soup. Strides are long, so that searches with close seeds share no soups,
 /// and seeds have 48 bits, so that any JSON reader keeps them exact.
 fn seed_of(search: u64, number: u64) -> u64 {
-    if number == 0 { search } else { (search ^ search >> 48 << 24).wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4b)) % (1 << 48) }
+    if number == 0 {
+        search
+    } else {
+        (search ^ search >> 48 << 24).wrapping_add(number.wrapping_mul(0x9e37_79b9_7f4b)) % (1 << 48)
+    }
 }
 
 fn soup_points(seed: u64) -> impl Iterator<Item = Point> {
     let mut random = Xoshiro256PlusPlus::seed_from_u64(seed);
-    (0..4).flat_map(move |word| set_bits(random.next_u64()).map(move |bit| (bit as i64 % 16, word * 4 + bit as i64 / 16)))
+    (0..4)
+        .flat_map(move |word| set_bits(random.next_u64()).map(move |bit| (bit as i64 % 16, word * 4 + bit as i64 / 16)))
 }
 
 /// The soup with this seed.
 pub fn soup(seed: u64, rule: &Rule) -> Pattern {
-    Pattern { rule: rule.clone(), names_rule: true, name: Some(format!("Soup {seed}")), ..Pattern::of(Cells::from_points(soup_points(seed))) }
+    Pattern {
+        rule: rule.clone(),
+        names_rule: true,
+        name: Some(format!("Soup {seed}")),
+        ..Pattern::of(Cells::from_points(soup_points(seed)))
+    }
 }
 
 /// One thread's tools and counts. Soups are known by their number in the search.
@@ -78,11 +88,20 @@ impl Searcher {
                 return None;
             }
             populations.push(self.tiles.population());
-            let repeats = |lag: usize, times: usize| steps >= lag + times && (1..=times).all(|back| populations[steps - back] == populations[steps - back - lag]);
+            let repeats = |lag: usize, times: usize| {
+                steps >= lag + times
+                    && (1..=times).all(|back| populations[steps - back] == populations[steps - back - lag])
+            };
             // Nearly every period divides 24 or 120 generations. Rare ones wait for a slower look.
             let is_late = steps >= 1024 && steps.is_power_of_two() && (1..steps / 8).any(|lag| repeats(lag, steps / 4));
             if is_late || (steps >= next_look && (repeats(1, 3) || repeats(3, 5) || repeats(15, 20))) {
-                let (period, reach) = if is_late { (1024, 16) } else if repeats(3, 20) || repeats(15, 20) { (120, 4) } else { (4, 2) };
+                let (period, reach) = if is_late {
+                    (1024, 16)
+                } else if repeats(3, 20) || repeats(15, 20) {
+                    (120, 4)
+                } else {
+                    (4, 2)
+                };
                 match self.census.objects(self.tiles.points(), period, reach, control) {
                     Some(placed) if never_meet(&placed) => return Some(placed),
                     _ => next_look = steps + 4 + steps / 16,
@@ -93,7 +112,9 @@ impl Searcher {
     }
 
     fn run(&mut self, number: u64, seed: u64, kernel: &Kernel, control: &Control) {
-        let Some(placed) = self.settle(seed_of(seed, number), kernel, control) else { return self.unsettled.push(number) };
+        let Some(placed) = self.settle(seed_of(seed, number), kernel, control) else {
+            return self.unsettled.push(number);
+        };
         placed.into_iter().for_each(|(object, _)| self.record(Find { object, count: 1, seed: number }));
     }
 
@@ -112,7 +133,12 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         return Err(Error::Invalid("a search runs on the infinite plane; give the rule without a grid".into()));
     }
     let kernel = Kernel::new(rule, Path::default());
-    let searcher = || Searcher { tiles: Tiles::default(), census: Census::new(rule, false), finds: AHashMap::new(), unsettled: Vec::new() };
+    let searcher = || Searcher {
+        tiles: Tiles::default(),
+        census: Census::new(rule, false),
+        finds: AHashMap::new(),
+        unsettled: Vec::new(),
+    };
     let mut first = searcher();
     let trial = soups.min(TRIAL);
     for number in 0..trial {
@@ -120,12 +146,17 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         control.check()?;
         if first.unsettled.len() as u64 * 2 > trial && (trial > 1 || first.tiles.population() > MOST_CELLS) {
             let failed = first.unsettled.len();
-            return Err(Error::Invalid(format!("the rule {rule} is explosive: {failed} of the first {} soups never settle, so there is nothing to count", number + 1)));
+            return Err(Error::Invalid(format!(
+                "the rule {rule} is explosive: {failed} of the first {} soups never settle, so there is nothing to count",
+                number + 1
+            )));
         }
     }
     let next = AtomicU64::new(trial);
     let work = |mut searcher: Searcher| {
-        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed)).take_while(|&number| number < soups && !control.is_cancelled()) {
+        for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
+            .take_while(|&number| number < soups && !control.is_cancelled())
+        {
             searcher.run(number, seed, &kernel, control);
             control.report(number as f64 / soups as f64);
         }
@@ -142,7 +173,8 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         all
     });
     control.check()?;
-    let mut finds: Vec<Find> = all.finds.into_iter().map(|(_, find)| Find { seed: seed_of(seed, find.seed), ..find }).collect();
+    let mut finds: Vec<Find> =
+        all.finds.into_iter().map(|(_, find)| Find { seed: seed_of(seed, find.seed), ..find }).collect();
     finds.sort_by(|a, b| (b.count, &a.object.apgcode).cmp(&(a.count, &b.object.apgcode)));
     let mut unsettled = all.unsettled;
     unsettled.sort_unstable();
@@ -154,6 +186,11 @@ impl Find {
     pub fn pattern(&self, rule: &Rule) -> Pattern {
         let name = self.object.name(crate::language::Language::English).unwrap_or(&self.object.apgcode);
         let comments = vec![format!("{}, left by the soup with seed {}.", self.object.apgcode, self.seed)].into();
-        Pattern { cells: Cells::from_points(self.object.phases[0].iter().copied()), name: Some(name.into()), comments, ..soup(self.seed, rule) }
+        Pattern {
+            cells: Cells::from_points(self.object.phases[0].iter().copied()),
+            name: Some(name.into()),
+            comments,
+            ..soup(self.seed, rule)
+        }
     }
 }

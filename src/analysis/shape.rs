@@ -9,7 +9,8 @@ pub type Point = (i64, i64);
 
 /// The least and the greatest column and row.
 pub fn extent(points: impl IntoIterator<Item = Point>) -> (Point, Point) {
-    let widen = |(low, high): (Point, Point), (x, y): Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
+    let widen =
+        |(low, high): (Point, Point), (x, y): Point| ((low.0.min(x), low.1.min(y)), (high.0.max(x), high.1.max(y)));
     points.into_iter().fold(((i64::MAX, i64::MAX), (i64::MIN, i64::MIN)), widen)
 }
 
@@ -42,7 +43,9 @@ pub fn block() -> impl Iterator<Item = Point> {
 
 /// The rotations and reflections that a rule cannot tell apart.
 pub fn symmetries(table: &Table) -> Vec<usize> {
-    let image = |cells: usize, symmetry| block().filter(|&at| cells & neighbourhood_bit(at) != 0).map(|at| neighbourhood_bit(turned(at, symmetry))).sum();
+    let image = |cells: usize, symmetry| {
+        block().filter(|&at| cells & neighbourhood_bit(at) != 0).map(|at| neighbourhood_bit(turned(at, symmetry))).sum()
+    };
     (0..8).filter(|&symmetry| (0..512).all(|cells| table.next(cells) == table.next(image(cells, symmetry)))).collect()
 }
 
@@ -52,7 +55,8 @@ pub fn step(points: &[Point], table: &Table) -> Vec<Point> {
     for &(x, y) in points {
         block().for_each(|at| *neighbourhoods.entry((x - at.0, y - at.1)).or_default() |= neighbourhood_bit(at));
     }
-    let mut next: Vec<Point> = neighbourhoods.into_iter().filter(|&(_, cells)| table.next(cells)).map(|(point, _)| point).collect();
+    let mut next: Vec<Point> =
+        neighbourhoods.into_iter().filter(|&(_, cells)| table.next(cells)).map(|(point, _)| point).collect();
     next.sort_unstable();
     next
 }

@@ -107,7 +107,9 @@ impl App {
             self.catch_up();
         }
         // A row of the help is a button for its command, whose result the help would hide.
-        if matches!(self.panel, Some(Panel::Help)) && !matches!(command, Command::Help | Command::Scroll(_) | Command::Cancel) {
+        if matches!(self.panel, Some(Panel::Help))
+            && !matches!(command, Command::Help | Command::Scroll(_) | Command::Cancel)
+        {
             self.show(None);
         }
         if command.loses_drawing() && self.document.is_unsaved {
@@ -181,7 +183,9 @@ impl App {
     pub(super) fn type_text(&mut self, text: &str) {
         const LONGEST: usize = 4096;
         if let Some(entry) = self.entry() {
-            entry.text.extend(text.chars().filter(|letter| !letter.is_control()).take(LONGEST.saturating_sub(entry.text.len())));
+            entry.text.extend(
+                text.chars().filter(|letter| !letter.is_control()).take(LONGEST.saturating_sub(entry.text.len())),
+            );
             entry.fault = None;
         }
     }
@@ -213,7 +217,10 @@ impl App {
             self.pause();
         } else if self.ghost.is_some() || self.pointer.will_select {
             (self.ghost, self.pointer.will_select) = (None, false);
-        } else if self.document.selection.take().is_none() && self.note.take().is_none() && self.config_fault.take().is_none() {
+        } else if self.document.selection.take().is_none()
+            && self.note.take().is_none()
+            && self.config_fault.take().is_none()
+        {
             self.pause();
         }
     }

@@ -72,7 +72,10 @@ impl App {
 
     pub(super) fn clear(&mut self) {
         self.pause();
-        self.replace(Pattern { rule: self.pattern().rule.clone(), names_rule: true, ..Pattern::default() }, self.document.is_fresh);
+        self.replace(
+            Pattern { rule: self.pattern().rule.clone(), names_rule: true, ..Pattern::default() },
+            self.document.is_fresh,
+        );
         if self.view.is_fitting {
             self.fit();
         }
@@ -103,7 +106,8 @@ impl App {
         let cells = &self.pattern().cells;
         match (grid.as_ref().map(Rect::of_grid), &self.document.now.bounds) {
             (Some(grid), Some(bounds)) if !grid.contains(bounds) => {
-                let (in_place, centred) = (cells.cropped(&grid), cells.centred_on(&BigInt::ZERO, &BigInt::ZERO).cropped(&grid));
+                let (in_place, centred) =
+                    (cells.cropped(&grid), cells.centred_on(&BigInt::ZERO, &BigInt::ZERO).cropped(&grid));
                 if centred.population() > in_place.population() { centred } else { in_place }
             }
             _ => cells.clone(),

@@ -43,7 +43,10 @@ impl App {
         self.pause();
         self.files.after_saving = then;
         let name = Path::new(self.language.pick("pattern", "motif")).with_extension(self.extension(purpose));
-        self.effects.push(Effect::Choose(purpose, self.files.last.as_ref().map_or(name.clone(), |last| last.with_file_name(name))));
+        self.effects.push(Effect::Choose(
+            purpose,
+            self.files.last.as_ref().map_or(name.clone(), |last| last.with_file_name(name)),
+        ));
     }
 
     pub(super) fn ask_for_path(&mut self, purpose: Purpose) {
@@ -52,7 +55,8 @@ impl App {
 
     pub(super) fn typed_path(&mut self, purpose: Purpose, text: String) {
         let typed = Path::new(text.trim().trim_matches(['"', '\'']));
-        let path = typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
+        let path =
+            typed.strip_prefix("~").ok().zip(std::env::home_dir()).map_or(typed.into(), |(rest, home)| home.join(rest));
         if path.file_name().is_none() || path.is_dir() {
             let fault = Some(say!(self.language, "Type the name of a file.", "Tapez le nom d'un fichier."));
             return self.show(Some(Panel::Path(purpose, Entry { text, fault })));

@@ -89,7 +89,9 @@ impl App {
         Some(match (key, panel) {
             (Key::Up | Key::Down, _) => Command::Scroll(if key == Key::Up { -1 } else { 1 }),
             (Key::PageUp | Key::PageDown, _) => Command::Scroll(if key == Key::PageUp { -4 } else { 4 }),
-            (Key::Escape | Key::Ctrl('q'), _) | (Key::Ctrl('v'), Panel::GoTo(_) | Panel::Path(..)) => keys::command(key)?,
+            (Key::Escape | Key::Ctrl('q'), _) | (Key::Ctrl('v'), Panel::GoTo(_) | Panel::Path(..)) => {
+                keys::command(key)?
+            }
             (Key::Enter, _) if takes_answer => Command::Confirm,
             (Key::Delete, Panel::Question(Question::Unsaved(_))) => Command::Discard,
             (Key::Char(letter), Panel::GoTo(_) | Panel::Path(..)) => Command::Type(letter),

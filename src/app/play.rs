@@ -53,8 +53,24 @@ pub struct Play {
 impl Play {
     /// At the start.
     pub fn new(speed: f64, is_running: bool, now: Instant) -> Self {
-        let (doubling, goal, period, previews, preview, populations, randoms, end, is_preview_stale, lineage) = Default::default();
-        Self { speed, is_running, doubling, goal, period, previews, preview, populations, randoms, end, is_preview_stale, due: now, job_began: now, lineage }
+        let (doubling, goal, period, previews, preview, populations, randoms, end, is_preview_stale, lineage) =
+            Default::default();
+        Self {
+            speed,
+            is_running,
+            doubling,
+            goal,
+            period,
+            previews,
+            preview,
+            populations,
+            randoms,
+            end,
+            is_preview_stale,
+            due: now,
+            job_began: now,
+            lineage,
+        }
     }
 
     /// Whether it is on its way to a generation, or fast-forwarding.
@@ -70,7 +86,8 @@ impl Play {
     /// The power of two of a step, and the time until the next. Hashlife likes such steps best.
     fn pace(&self) -> (u64, Duration) {
         let power = (self.speed / FRAME_RATE).log2().ceil().max(0.0);
-        self.doubling.map_or((power as u64, Duration::from_secs_f64(power.exp2() / self.speed)), |power| (power, DOUBLING))
+        self.doubling
+            .map_or((power as u64, Duration::from_secs_f64(power.exp2() / self.speed)), |power| (power, DOUBLING))
     }
 }
 
@@ -134,7 +151,7 @@ impl App {
         if play.is_moving() && !is_held && self.clock >= play.due {
             let (power, interval) = play.pace();
             // A late step does not make the next ones hurry.
-            play.due = interval + if self.clock - play.due > interval { self.clock } else { play.due };
+            play.due = (if self.clock - play.due > interval { self.clock } else { play.due }) + interval;
             play.doubling = play.doubling.map(|power| (power + 1).min(3 * MAX_DIGITS as u64));
             return play.end.iter().cloned().chain([now + (BigUint::from(1u32) << power)]).min();
         }
@@ -160,14 +177,21 @@ impl App {
     }
 
     fn arrive(&mut self, Arrival { waypoint, state, next, period }: Arrival) {
-        let (generation, rule, budget) = (state.generation().clone(), self.pattern().rule.clone(), self.history_budget());
+        let (generation, rule, budget) =
+            (state.generation().clone(), self.pattern().rule.clone(), self.history_budget());
         let has_moved = generation != *self.document.now.generation();
         if generation < *self.document.timeline.last_edit().generation() {
             self.remember();
-            self.tell(say!(self.language, "This is before your change; Ctrl+Z brings it back", "C'est avant votre modification ; Ctrl+Z la rétablit"));
+            self.tell(say!(
+                self.language,
+                "This is before your change; Ctrl+Z brings it back",
+                "C'est avant votre modification ; Ctrl+Z la rétablit"
+            ));
         }
         waypoint.iter().chain([&state]).for_each(|state| self.document.timeline.record(state, false, budget));
-        self.play.goal.take_if(|goal| *goal == generation || generation == *self.document.timeline.earliest() && *goal < generation);
+        self.play.goal.take_if(|goal| {
+            *goal == generation || generation == *self.document.timeline.earliest() && *goal < generation
+        });
         self.play.is_preview_stale = next.is_none();
         self.play.preview = next.map(|next| (state.pattern.cells.clone(), next));
         (self.play.period, self.document.now) = (period, state);
@@ -266,7 +290,9 @@ impl App {
         }
         let earliest = self.document.timeline.earliest();
         let first = self.language.number(earliest);
-        let too_early = || say!(self.language, "The past begins at generation {first}", "Le passé commence à la génération {first}");
+        let too_early = || {
+            say!(self.language, "The past begins at generation {first}", "Le passé commence à la génération {first}")
+        };
         self.play.goal = Some(to.filter(|to| to >= earliest).ok_or_else(too_early)?);
         Ok(())
     }
@@ -287,6 +313,6 @@ impl App {
         };
         self.pause();
         self.show(Some(Panel::Identity(None)));
-        self.begin(Job::Identify(pattern));
+        self.begin(Job::Identify(Box::new(pattern)));
     }
 }

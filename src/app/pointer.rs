@@ -41,12 +41,18 @@ impl Pointer {
 
 impl App {
     fn is_on_grid(&self, (x, y): &Cell) -> bool {
-        self.pattern().rule.grid.is_none_or(|grid| Rect::of_grid(&grid).contains(&Rect::new(x.clone(), y.clone(), 1u32, 1u32)))
+        self.pattern()
+            .rule
+            .grid
+            .is_none_or(|grid| Rect::of_grid(&grid).contains(&Rect::new(x.clone(), y.clone(), 1u32, 1u32)))
     }
 
     /// The cell under the pointer, if single cells can be told apart.
     pub(super) fn hovered_cell(&self) -> Option<Cell> {
-        let at = self.pointer.at.filter(|&at| self.view.field.contains(at) && self.view.port.shift == 0 && self.panel.is_none())?;
+        let at = self
+            .pointer
+            .at
+            .filter(|&at| self.view.field.contains(at) && self.view.port.shift == 0 && self.panel.is_none())?;
         Some(self.view.port.cell_at(at)).filter(|cell| self.is_on_grid(cell))
     }
 
@@ -55,11 +61,17 @@ impl App {
         self.catch_up();
         self.pointer.drag = None;
         if let Some((_, command)) = self.hotspots.iter().rfind(|(area, _)| area.contains(at)) {
-            return command.clone().filter(|_| button != MouseButton::Pan).into_iter().for_each(|command| self.perform(command));
+            return command
+                .clone()
+                .filter(|_| button != MouseButton::Pan)
+                .into_iter()
+                .for_each(|command| self.perform(command));
         }
         match button {
             MouseButton::Pan => self.pointer.drag = Some(Drag::Pan),
-            _ if matches!(self.panel, Some(Panel::Help | Panel::Library | Panel::Identity(_))) => self.perform(Command::Cancel),
+            _ if matches!(self.panel, Some(Panel::Help | Panel::Library | Panel::Identity(_))) => {
+                self.perform(Command::Cancel)
+            }
             _ if self.panel.is_some() => {}
             _ if self.ghost.is_some() => self.place_ghost(),
             _ if std::mem::take(&mut self.pointer.will_select) || button == MouseButton::Select => {
@@ -109,10 +121,12 @@ impl App {
 
     /// The rectangle with these two dots at its corners, as far as it is on the grid.
     fn between(&self, first: &Cell, second: &Cell) -> Option<Rect> {
-        let (dot, grid) = (BigInt::from(1) << self.view.port.shift, self.pattern().rule.grid.as_ref().map(Rect::of_grid));
+        let (dot, grid) =
+            (BigInt::from(1) << self.view.port.shift, self.pattern().rule.grid.as_ref().map(Rect::of_grid));
         let span = |a: &BigInt, b: &BigInt, limits: Option<(BigInt, BigInt)>| {
             let (low, high) = (a.min(b).clone(), a.max(b) + &dot);
-            let (low, high) = limits.map_or((low.clone(), high.clone()), |(least, most)| (low.max(least), high.min(most)));
+            let (low, high) =
+                limits.map_or((low.clone(), high.clone()), |(least, most)| (low.max(least), high.min(most)));
             Some(high - &low).filter(BigInt::is_positive).map(|length| (low, length.into_parts().1))
         };
         let (x, width) = span(&first.0, &second.0, grid.as_ref().map(|grid| (grid.x.clone(), grid.right())))?;
@@ -127,7 +141,8 @@ impl App {
         let (right, down) = short(&from.0 - &to.0).zip(short(&from.1 - &to.1)).unwrap_or_default();
         let steps = right.abs().max(down.abs()).max(1);
         let along = |length: i64, step: i64| (2 * length * step + steps).div_euclid(2 * steps);
-        let mut line = Cells::from_points((0..=steps).map(|step| (along(right, step), along(down, step)))).moved(&to.0, &to.1);
+        let mut line =
+            Cells::from_points((0..=steps).map(|step| (along(right, step), along(down, step)))).moved(&to.0, &to.1);
         for limit in self.pattern().rule.grid.as_ref().map(Rect::of_grid).into_iter().chain([self.view.visible()]) {
             line = line.cropped(&limit);
         }

@@ -20,7 +20,9 @@ impl App {
         self.next_config_look = self.clock + INTERVAL;
         match self.source.reload() {
             Some(Ok(settings)) => self.apply(settings),
-            Some(Err(error)) => (self.config_fault, self.note, self.needs_drawing) = (Some(printable(&error.to_string())), None, true),
+            Some(Err(error)) => {
+                (self.config_fault, self.note, self.needs_drawing) = (Some(printable(&error.to_string())), None, true)
+            }
             None => {}
         }
     }
@@ -29,7 +31,8 @@ impl App {
     pub fn apply(&mut self, settings: Settings) {
         let old_size = self.wanted_size();
         let old = std::mem::replace(&mut self.settings, settings);
-        (self.config_fault, self.language, self.font) = (None, self.settings.language(), Font::new(self.settings.scale));
+        (self.config_fault, self.language, self.font) =
+            (None, self.settings.language(), Font::new(self.settings.scale));
         self.tell(say!(self.language, "Config applied", "Configuration appliquée"));
         if self.settings.speed != old.speed {
             self.set_speed(self.settings.speed);
@@ -38,7 +41,8 @@ impl App {
         self.apply_rule(&old);
 
         let size = self.wanted_size();
-        let is_other_field = (self.settings.size, self.settings.cell_size, self.settings.rule.grid) != (old.size, old.cell_size, old.rule.grid);
+        let is_other_field = (self.settings.size, self.settings.cell_size, self.settings.rule.grid)
+            != (old.size, old.cell_size, old.rule.grid);
         if is_other_field {
             (self.view.is_fitting, self.view.fills, self.view.last_grid) = (true, false, None);
         }
@@ -64,7 +68,11 @@ impl App {
             let cut = &self.document.now.population - cells.population();
             if cut.bits() > 0 {
                 let cut = self.language.number(&cut);
-                self.tell(say!(self.language, "Cells cut off: {cut}; Ctrl+Z brings them back", "Cellules coupées : {cut} ; Ctrl+Z les rétablit"));
+                self.tell(say!(
+                    self.language,
+                    "Cells cut off: {cut}; Ctrl+Z brings them back",
+                    "Cellules coupées : {cut} ; Ctrl+Z les rétablit"
+                ));
             }
             self.change_rule(rule, cells);
         }

@@ -21,7 +21,8 @@ impl App {
 
     pub(super) fn copy(&mut self) {
         let Pattern { cells, rule, .. } = self.pattern();
-        let cells = self.document.selection.as_ref().map_or_else(|| cells.clone(), |rect| cells.cropped(rect)).normalized();
+        let cells =
+            self.document.selection.as_ref().map_or_else(|| cells.clone(), |rect| cells.cropped(rect)).normalized();
         let pattern = Pattern { rule: rule.on(None), ..Pattern::of(Cells { tree: cells.tree, ..Cells::default() }) };
         let (population, mut text) = (pattern.population(), Vec::new());
         let is_flat = population <= MOST_IN_RLE.into() && Format::Rle.check(&pattern).is_ok();
@@ -45,13 +46,21 @@ impl App {
     pub(super) fn delete(&mut self) {
         match &self.document.selection {
             Some(rect) => self.edit(self.pattern().cells.without(&Cells::filled(rect))),
-            None => self.tell(say!(self.language, "Select first, with Shift+drag", "Sélectionnez d'abord, avec Maj+glisser")),
+            None => self.tell(say!(
+                self.language,
+                "Select first, with Shift+drag",
+                "Sélectionnez d'abord, avec Maj+glisser"
+            )),
         }
     }
 
     pub(super) fn paste(&mut self, text: String) {
         if text.trim().is_empty() {
-            return self.tell(say!(self.language, "The clipboard holds no text", "Le presse-papiers ne contient pas de texte"));
+            return self.tell(say!(
+                self.language,
+                "The clipboard holds no text",
+                "Le presse-papiers ne contient pas de texte"
+            ));
         }
         match Pattern::read(text.as_bytes(), self.language.pick("clipboard", "presse-papiers")) {
             Ok(pattern) => self.pick_up(&pattern),
@@ -71,7 +80,11 @@ impl App {
         }
         let (ours, theirs) = (&self.pattern().rule.notation, crate::error::excerpt(&pattern.rule.notation));
         if pattern.names_rule && pattern.rule.table != self.pattern().rule.table {
-            self.tell(say!(self.language, "This pattern is for {theirs}, not {ours}", "Ce motif est fait pour {theirs}, pas pour {ours}"));
+            self.tell(say!(
+                self.language,
+                "This pattern is for {theirs}, not {ours}",
+                "Ce motif est fait pour {theirs}, pas pour {ours}"
+            ));
         } else if let Some(warning) = pattern.warnings.first() {
             self.tell(warning.clone());
         }
@@ -81,21 +94,31 @@ impl App {
     /// The ghost where a click would put it: under the pointer, pushed inside the grid.
     pub(super) fn placed_ghost(&self) -> Option<Cells> {
         let field = self.view.field;
-        let (x, y) = self.view.port.cell_at(self.pointer.at.filter(|&at| field.contains(at)).unwrap_or((field.width / 2, field.height / 2)));
+        let (x, y) = self
+            .view
+            .port
+            .cell_at(self.pointer.at.filter(|&at| field.contains(at)).unwrap_or((field.width / 2, field.height / 2)));
         Some(self.pushed_inside(self.ghost.as_ref()?.moved(&x, &y)))
     }
 
     fn pushed_inside(&self, cells: Cells) -> Cells {
-        let Some((grid, bounds)) = self.pattern().rule.grid.as_ref().and_then(|grid| Some((Rect::of_grid(grid), cells.bounds()?))) else {
+        let Some((grid, bounds)) =
+            self.pattern().rule.grid.as_ref().and_then(|grid| Some((Rect::of_grid(grid), cells.bounds()?)))
+        else {
             return cells;
         };
         let push = |least: BigInt, most: BigInt| least.max(most.min(BigInt::ZERO));
-        cells.moved(&push(&grid.x - &bounds.x, grid.right() - bounds.right()), &push(&grid.y - &bounds.y, grid.bottom() - bounds.bottom()))
+        cells.moved(
+            &push(&grid.x - &bounds.x, grid.right() - bounds.right()),
+            &push(&grid.y - &bounds.y, grid.bottom() - bounds.bottom()),
+        )
     }
 
     /// Whether these cells are on the grid. If not, the bar says so.
     fn admits(&mut self, cells: &Cells) -> bool {
-        let Some((grid, bounds)) = self.pattern().rule.grid.zip(cells.bounds()).filter(|(grid, bounds)| !Rect::of_grid(grid).contains(bounds)) else {
+        let Some((grid, bounds)) =
+            self.pattern().rule.grid.zip(cells.bounds()).filter(|(grid, bounds)| !Rect::of_grid(grid).contains(bounds))
+        else {
             return true;
         };
         let [width, height] = [&bounds.width, &bounds.height].map(|side| self.language.number(side));
@@ -124,7 +147,8 @@ impl App {
         let Some(rect) = self.document.selection.clone().or(self.document.now.bounds.clone()) else { return };
         let (frame, (x, y)) = (change(&Cells::filled(&rect)), rect.centre());
         let placed = self.pushed_inside(frame.centred_on(&x, &y));
-        let turned = change(&self.pattern().cells.cropped(&rect)).moved(&(&placed.x - &frame.x), &(&placed.y - &frame.y));
+        let turned =
+            change(&self.pattern().cells.cropped(&rect)).moved(&(&placed.x - &frame.x), &(&placed.y - &frame.y));
         if self.admits(&turned) {
             self.edit(self.pattern().cells.without(&Cells::filled(&rect)).union(&turned));
             self.document.selection = self.document.selection.take().and(placed.bounds());

@@ -86,7 +86,9 @@ impl Timeline {
 
     /// Makes a state the present, forgetting what came after it, and keeps within `budget` bytes.
     pub fn record(&mut self, state: &Arc<Snapshot>, is_edit: bool, budget: u64) {
-        self.marks.retain(|mark| mark.state.generation() < state.generation() || (!is_edit && mark.state.generation() == state.generation()));
+        self.marks.retain(|mark| {
+            mark.state.generation() < state.generation() || (!is_edit && mark.state.generation() == state.generation())
+        });
         if is_edit && state.generation() <= self.start.generation() {
             self.start = state.clone();
         }
@@ -110,8 +112,14 @@ impl Timeline {
     fn least_useful(&self) -> Option<usize> {
         let generation = |index: usize| self.marks[index].state.generation();
         let last = self.marks.len() - 1;
-        let gap = |index: usize| log10(&(generation(index + 1) - generation(index - 1))) - log10(&(generation(last) - generation(index)));
-        (1..last).filter(|&index| !self.marks[index].is_edit).map(|index| (gap(index), index)).min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, index)| index)
+        let gap = |index: usize| {
+            log10(&(generation(index + 1) - generation(index - 1))) - log10(&(generation(last) - generation(index)))
+        };
+        (1..last)
+            .filter(|&index| !self.marks[index].is_edit)
+            .map(|index| (gap(index), index))
+            .min_by(|a, b| a.0.total_cmp(&b.0))
+            .map(|(_, index)| index)
     }
 }
 

@@ -32,12 +32,23 @@ impl View {
     /// Before the window has a size.
     pub fn new(pixels: u32) -> Self {
         let port = Viewport { pixels, shift: 0, corner: Default::default() };
-        Self { port, size: (0, 0), field: Area::default(), is_fitting: true, fills: false, last_grid: None, largest: None }
+        Self {
+            port,
+            size: (0, 0),
+            field: Area::default(),
+            is_fitting: true,
+            fills: false,
+            last_grid: None,
+            largest: None,
+        }
     }
 
     /// Zooms about a pixel of the field, or else about its middle.
     pub fn zoom(&mut self, closer: bool, at: Option<(i32, i32)>) {
-        self.port.zoom(closer, at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2)));
+        self.port.zoom(
+            closer,
+            at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2)),
+        );
         self.is_fitting = false;
     }
 
@@ -49,13 +60,15 @@ impl View {
 
     /// Moves the view by eighths of the field, and by whole cells.
     pub fn pan_eighths(&mut self, right: i32, down: i32) {
-        let stride = (self.field.width.min(self.field.height) as u32 / 8).max(1).next_multiple_of(self.port.pixels) as i32;
+        let stride =
+            (self.field.width.min(self.field.height) as u32 / 8).max(1).next_multiple_of(self.port.pixels) as i32;
         self.pan(right * stride, down * stride);
     }
 
     /// The cells that are at least partly in the field.
     pub fn visible(&self) -> Rect {
-        let ((x, y), (right, bottom)) = (self.port.cell_at((0, 0)), self.port.cell_at((self.field.width - 1, self.field.height - 1)));
+        let ((x, y), (right, bottom)) =
+            (self.port.cell_at((0, 0)), self.port.cell_at((self.field.width - 1, self.field.height - 1)));
         let side = |length: num_bigint::BigInt| length.into_parts().1 + 1u32;
         Rect::new(x.clone(), y.clone(), side(right - x), side(bottom - y))
     }
@@ -64,7 +77,9 @@ impl View {
 impl App {
     /// The window that the settings ask for: the grid, and the bar under it.
     pub fn wanted_size(&mut self) -> (i32, i32) {
-        let (width, height) = self.settings.field_size(self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height)));
+        let (width, height) = self
+            .settings
+            .field_size(self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height)));
         let (width, height) = (SMALLEST_FIELD.0.max(width.into()), SMALLEST_FIELD.1.max(height.into()));
         (width, height + self.bar_height(width))
     }
@@ -72,9 +87,9 @@ impl App {
     /// Takes a size that the app asked for, or lays the same size out anew.
     pub(super) fn resize(&mut self, (width, height): (i32, i32)) {
         if self.view.largest.is_some() {
- return;
-}
-let (width, height) = (width.max(1), height.max(1));
+            return;
+        }
+        let (width, height) = (width.max(1), height.max(1));
         let field = Area::new(0, 0, width, (height - self.bar_height(width)).max(1));
         self.lay_out((width, height), field);
     }
@@ -110,10 +125,12 @@ let (width, height) = (width.max(1), height.max(1));
         let (field, (width, height)) = (self.view.field, self.settings.size);
         let largest = self.view.largest.unwrap_or(self.settings.cell_size);
         if let Some(grid) = &self.pattern().rule.grid {
-            let largest = if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };
+            let largest =
+                if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };
             return Viewport::fitting(&Rect::of_grid(grid), (field.width, field.height), largest);
         }
-        let bounds = self.document.now.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
+        let bounds =
+            self.document.now.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
         Viewport::fitting_loosely(&bounds, (field.width, field.height), largest)
     }
 

@@ -49,7 +49,7 @@ pub enum Job {
     /// Compute a generation.
     Travel(Trip),
     /// Say what a pattern is.
-    Identify(Pattern),
+    Identify(Box<Pattern>),
 }
 
 /// What a job gives.
@@ -78,7 +78,10 @@ impl Worker {
                 _ = reply.send(bench.work(job, limits, &control));
             }
         };
-        std::thread::Builder::new().name("simulation".into()).spawn(work).map_err(|error| Error::io("the simulation thread", error))?;
+        std::thread::Builder::new()
+            .name("simulation".into())
+            .spawn(work)
+            .map_err(|error| Error::io("the simulation thread", error))?;
         Ok(worker)
     }
 
@@ -140,7 +143,8 @@ impl Bench {
             self.watch = Watch::default();
         }
         self.universe.take_if(|(_, used)| *used != limits);
-        let (universe, _) = self.universe.get_or_insert_with(|| (Universe::with_limits(Pattern::default(), limits), limits));
+        let (universe, _) =
+            self.universe.get_or_insert_with(|| (Universe::with_limits(Pattern::default(), limits), limits));
         universe.set_pattern(trip.from.pattern.clone());
         let mut reach = |generation: &BigUint| -> Result<Arc<Snapshot>> {
             universe.advance_with(generation - &universe.pattern().generation, control)?;
@@ -152,7 +156,10 @@ impl Bench {
         let waypoint = is_far.then(|| reach(&(&trip.to - WAYPOINT))).transpose()?;
         let state = if trip.to == *trip.from.generation() { trip.from } else { reach(&trip.to)? };
         let period = self.watch.observe(universe, trip.is_stop, control);
-        let next = trip.with_next.then(|| universe.advance_with(1u32, control).map(|()| universe.pattern().cells.clone())).transpose()?;
+        let next = trip
+            .with_next
+            .then(|| universe.advance_with(1u32, control).map(|()| universe.pattern().cells.clone()))
+            .transpose()?;
         Ok(Arrival { waypoint, state, next, period })
     }
 }

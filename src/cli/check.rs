@@ -28,8 +28,10 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
     let (name, language) = (arguments.file.display().to_string(), settings.language());
-    let edges = settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));
-    let edges = edges.ok_or(Error::Invalid("printed grids have dead edges or are a torus; choose with --edges".into()))?;
+    let edges =
+        settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));
+    let edges =
+        edges.ok_or(Error::Invalid("printed grids have dead edges or are a torus; choose with --edges".into()))?;
     let boards = if arguments.file == Path::new("-") {
         series::read(std::io::stdin().lock(), "standard input")?
     } else {

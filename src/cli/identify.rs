@@ -25,13 +25,21 @@ pub struct Arguments {
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let pattern = output::open(settings, &arguments.pattern)?;
-    let identity = progress::watch(|control| identify(&pattern, settings.limits, Duration::from_secs(arguments.seconds), control))?;
-    if arguments.json { output::print_json(&to_json(&identity)) } else { output::print(identity.describe(settings.language()).join("\n")) }
+    let identity = progress::watch(|control| {
+        identify(&pattern, settings.limits, Duration::from_secs(arguments.seconds), control)
+    })?;
+    if arguments.json {
+        output::print_json(&to_json(&identity))
+    } else {
+        output::print(identity.describe(settings.language()).join("\n"))
+    }
 }
 
 fn to_json(identity: &Identity) -> Value {
     let Identity { kind, motion, generation, population, object, census, emits, .. } = identity;
-    let exact = |number: &Option<num_bigint::BigUint>| number.as_ref().and_then(|number| number.to_string().parse::<serde_json::Number>().ok());
+    let exact = |number: &Option<num_bigint::BigUint>| {
+        number.as_ref().and_then(|number| number.to_string().parse::<serde_json::Number>().ok())
+    };
     let travel = motion.filter(|motion| motion.travels());
     let census = census.iter().map(|(object, count)| {
         output::without_nulls(json!({ "apgcode": object.apgcode, "name": object.name(English), "kind": Kind::of(object.motion), "count": count }))

@@ -18,7 +18,6 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
-
 use crate::error::{Error, Result};
 use options::Options;
 
@@ -65,7 +64,9 @@ enum Command {
 fn parse() -> Result<Arguments, clap::Error> {
     let arguments = Arguments::try_parse()?;
     if arguments.pattern.is_some() && arguments.command.is_some() {
-        return Err(Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the pattern goes after the command"));
+        return Err(
+            Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the pattern goes after the command")
+        );
     }
     Ok(arguments)
 }

@@ -30,7 +30,13 @@ pub fn parse_size(text: &str) -> Result<(u16, u16), String> {
 
 /// The generations of an animation.
 pub fn frames<'a>(start: &'a Pattern, generations: &'a BigUint, step: Option<BigUint>) -> Result<Series<'a>> {
-    let usual = || if *generations <= EVERY_FRAME.into() { 1u32.into() } else { (generations + SAMPLED_FRAMES - 1u32) / SAMPLED_FRAMES };
+    let usual = || {
+        if *generations <= EVERY_FRAME.into() {
+            1u32.into()
+        } else {
+            (generations + SAMPLED_FRAMES - 1u32) / SAMPLED_FRAMES
+        }
+    };
     Series::new(start, generations, step.unwrap_or_else(usual), (MOST_FRAMES, "frames; take larger steps with --step"))
 }
 
@@ -38,8 +44,16 @@ pub fn frames<'a>(start: &'a Pattern, generations: &'a BigUint, step: Option<Big
 fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings: &Settings) -> ((u16, u16), Viewport) {
     let usual = || settings.field_size(grid.map_or(settings.size, |grid| (grid.width, grid.height)));
     let (width, height) = asked.unwrap_or_else(usual);
-    let (size, largest) = ((width.into(), height.into()), if asked.is_some() { LONGEST.into() } else { settings.cell_size });
-    ((width, height), if grid.is_some() { Viewport::fitting(shown, size, largest) } else { Viewport::fitting_loosely(shown, size, largest.min(settings.cell_size.max(40))) })
+    let (size, largest) =
+        ((width.into(), height.into()), if asked.is_some() { LONGEST.into() } else { settings.cell_size });
+    (
+        (width, height),
+        if grid.is_some() {
+            Viewport::fitting(shown, size, largest)
+        } else {
+            Viewport::fitting_loosely(shown, size, largest.min(settings.cell_size.max(40)))
+        },
+    )
 }
 
 pub fn save_png(path: &Path, pattern: &Pattern, asked: Option<(u16, u16)>, settings: &Settings) -> Result<()> {
@@ -48,8 +62,16 @@ pub fn save_png(path: &Path, pattern: &Pattern, asked: Option<(u16, u16)>, setti
 }
 
 /// One view holds all the frames, so that what moves is seen to move.
-pub fn save_gif(path: &Path, series: &Series, universe: &mut Universe, asked: Option<(u16, u16)>, settings: &Settings, control: &Control) -> Result<()> {
+pub fn save_gif(
+    path: &Path,
+    series: &Series,
+    universe: &mut Universe,
+    asked: Option<(u16, u16)>,
+    settings: &Settings,
+    control: &Control,
+) -> Result<()> {
     let (size, view) = layout(&series.frame(universe, control)?, universe.pattern().rule.grid, asked, settings);
-    let frames = series.patterns(universe, control).map(|pattern| Ok(picture::draw(&pattern?, &view, size, &settings.colors)));
+    let frames =
+        series.patterns(universe, control).map(|pattern| Ok(picture::draw(&pattern?, &view, size, &settings.colors)));
     picture::save_gif(path, frames, size)
 }

@@ -30,7 +30,8 @@ pub fn watch<T>(work: impl FnOnce(&Control) -> T) -> T {
         scope.spawn(move || {
             let lasts = |time| done.recv_timeout(time) == Err(RecvTimeoutError::Timeout);
             if lasts(DELAY) {
-                let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}").unwrap_or(ProgressStyle::default_bar());
+                let style = ProgressStyle::with_template("{wide_bar} {percent:>3}%  {elapsed}")
+                    .unwrap_or(ProgressStyle::default_bar());
                 let bar = ProgressBar::new(1000).with_style(style).with_elapsed(DELAY);
                 while lasts(Duration::from_millis(100)) {
                     bar.set_position((control.progress() * 1000.0) as u64);

@@ -65,12 +65,18 @@ impl Arguments {
         }
         let Some(path) = &self.output else { return Ok(Target::Nowhere) };
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            _ if self.csv.as_ref() == Some(path) => return Err(Error::Invalid("-o and --csv name the same file".into())),
-            _ if path == Path::new("-") && self.json => return Err(Error::Invalid("-o - and --json would both print; choose one".into())),
+            _ if self.csv.as_ref() == Some(path) => {
+                return Err(Error::Invalid("-o and --csv name the same file".into()));
+            }
+            _ if path == Path::new("-") && self.json => {
+                return Err(Error::Invalid("-o - and --json would both print; choose one".into()));
+            }
             _ if path == Path::new("-") => Target::Printed,
             Some("png") => Target::Png(path),
             Some("gif") => Target::Gif(path),
-            _ => Format::of(path).map(|_| Target::Pattern(path)).map_err(|error| Error::Invalid(format!("{error}; or in .png or .gif")))?,
+            _ => Format::of(path)
+                .map(|_| Target::Pattern(path))
+                .map_err(|error| Error::Invalid(format!("{error}; or in .png or .gif")))?,
         })
     }
 }
@@ -79,14 +85,24 @@ fn write_populations(path: &Path, mut patterns: impl Iterator<Item = Result<Patt
     let failed = |error| Error::io(path.display(), error);
     write_atomically(path, |out| {
         writeln!(out, "generation,population").map_err(failed)?;
-        patterns.try_for_each(|pattern| pattern.and_then(|pattern| writeln!(out, "{},{}", pattern.generation, pattern.population()).map_err(failed)))
+        patterns.try_for_each(|pattern| {
+            pattern.and_then(|pattern| writeln!(out, "{},{}", pattern.generation, pattern.population()).map_err(failed))
+        })
     })
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let Arguments { gens, step, image_size, .. } = arguments;
     let (target, start) = (arguments.target()?, output::open(settings, &arguments.pattern)?);
-    let table = |path| Series::new(&start, gens, step.clone().unwrap_or(1u32.into()), (MOST_LINES, "lines; take larger steps with --step")).map(|series| (path, series));
+    let table = |path| {
+        Series::new(
+            &start,
+            gens,
+            step.clone().unwrap_or(1u32.into()),
+            (MOST_LINES, "lines; take larger steps with --step"),
+        )
+        .map(|series| (path, series))
+    };
     let table = arguments.csv.as_ref().map(table).transpose()?;
     let film = matches!(target, Target::Gif(_)).then(|| pictures::frames(&start, gens, step.clone())).transpose()?;
     let mut universe = Universe::with_limits(start.clone(), settings.limits);
@@ -95,13 +111,20 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
             write_populations(path, series.patterns(&mut universe, control))?;
         }
         match (&target, &film) {
-            (Target::Gif(path), Some(film)) => pictures::save_gif(path, film, &mut universe, *image_size, settings, control)?,
+            (Target::Gif(path), Some(film)) => {
+                pictures::save_gif(path, film, &mut universe, *image_size, settings, control)?
+            }
             _ if table.is_none() => universe.advance_with(gens.clone(), control)?,
             _ => {}
         }
         let pattern = universe.pattern();
         match target {
-            Target::Pattern(path) => pattern.save(path).map(|()| pattern.left_out_of(path).iter().for_each(|warning| output::warn(&format!("vivant: warning: {warning}")))),
+            Target::Pattern(path) => pattern.save(path).map(|()| {
+                pattern
+                    .left_out_of(path)
+                    .iter()
+                    .for_each(|warning| output::warn(&format!("vivant: warning: {warning}")))
+            }),
             Target::Png(path) => pictures::save_png(path, pattern, *image_size, settings),
             Target::Nowhere | Target::Printed | Target::Gif(_) => Ok(()),
         }
@@ -133,12 +156,24 @@ struct Bounds {
 }
 
 fn report(pattern: &Pattern, as_json: bool) -> Result<()> {
-    let bounds = pattern.bounds().map(|rect| Bounds { x: rect.x.to_string(), y: rect.y.to_string(), width: rect.width.to_string(), height: rect.height.to_string() });
-    let report = Report { generation: pattern.generation.to_string(), population: pattern.population().to_string(), rule: pattern.rule.to_string(), bounds };
+    let bounds = pattern.bounds().map(|rect| Bounds {
+        x: rect.x.to_string(),
+        y: rect.y.to_string(),
+        width: rect.width.to_string(),
+        height: rect.height.to_string(),
+    });
+    let report = Report {
+        generation: pattern.generation.to_string(),
+        population: pattern.population().to_string(),
+        rule: pattern.rule.to_string(),
+        bounds,
+    };
     if as_json {
         return output::print_json(&report);
     }
     let Report { generation, population, rule, bounds } = report;
     let bounds = bounds.map_or("none".into(), |Bounds { x, y, width, height }| format!("{width}x{height} at {x},{y}"));
-    output::print(format_args!("generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}"))
+    output::print(format_args!(
+        "generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}"
+    ))
 }

@@ -29,7 +29,10 @@ pub struct Arguments {
 }
 
 fn soup_count(text: &str) -> Result<u64> {
-    parse_count(text)?.to_u64().filter(|count| (1..=1 << 48).contains(count)).ok_or(Error::Invalid("a search has from 1 to 2^48 soups".into()))
+    parse_count(text)?
+        .to_u64()
+        .filter(|count| (1..=1 << 48).contains(count))
+        .ok_or(Error::Invalid("a search has from 1 to 2^48 soups".into()))
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
@@ -38,7 +41,9 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let rule = settings.rule.on(settings.grid_for(settings.rule.grid, None).filter(|_| asks_for_grid));
     let seed = settings.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let soups = arguments.output.as_ref().map(|folder| folder.join("soups"));
-    soups.iter().try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| Error::io(folder.display(), error)))?;
+    soups
+        .iter()
+        .try_for_each(|folder| std::fs::create_dir_all(folder).map_err(|error| Error::io(folder.display(), error)))?;
     let harvest = progress::watch(|control| search(&rule, arguments.soups, seed, &settings.limits, control))?;
     if let Some(folder) = &arguments.output {
         save(&harvest, &rule, folder)?;
@@ -48,10 +53,14 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     }
     let object = |Find { object, count, seed }: &Find| {
         let (name, kind, period) = (object.name(Language::English), Kind::of(object.motion), object.motion.period);
-        output::without_nulls(json!({ "apgcode": object.apgcode, "count": count, "kind": kind, "name": name, "period": period, "seed": seed }))
+        output::without_nulls(
+            json!({ "apgcode": object.apgcode, "count": count, "kind": kind, "name": name, "period": period, "seed": seed }),
+        )
     };
     let objects: Vec<Value> = harvest.finds.iter().map(object).collect();
-    output::print_json(&json!({ "rule": rule.to_string(), "soups": arguments.soups, "seed": seed, "objects": objects, "unsettled": harvest.unsettled }))
+    output::print_json(
+        &json!({ "rule": rule.to_string(), "soups": arguments.soups, "seed": seed, "objects": objects, "unsettled": harvest.unsettled }),
+    )
 }
 
 fn save(harvest: &Harvest, rule: &Rule, folder: &Path) -> Result<()> {
@@ -67,15 +76,27 @@ fn save(harvest: &Harvest, rule: &Rule, folder: &Path) -> Result<()> {
 
 fn print(harvest: &Harvest, soups: u64, seed: u64, rule: &Rule, language: Language) -> Result<()> {
     let soups = language.number(&soups.into());
-    output::print(say!(language, "Soups: {soups}, rule {rule}, seed {seed}", "Soupes : {soups}, règle {rule}, graine {seed}"))?;
-    for (kind, family) in [(Kind::StillLife, Family::StillLife), (Kind::Oscillator, Family::Oscillator), (Kind::Spaceship, Family::Spaceship)] {
+    output::print(say!(
+        language,
+        "Soups: {soups}, rule {rule}, seed {seed}",
+        "Soupes : {soups}, règle {rule}, graine {seed}"
+    ))?;
+    for (kind, family) in [
+        (Kind::StillLife, Family::StillLife),
+        (Kind::Oscillator, Family::Oscillator),
+        (Kind::Spaceship, Family::Spaceship),
+    ] {
         let mut finds = harvest.finds.iter().filter(|find| Kind::of(find.object.motion) == kind).peekable();
         if finds.peek().is_some() {
             let [count, name, seed] = language.pick(["count", "name", "seed"], ["nombre", "nom", "graine"]);
             output::print(format_args!("\n{}\n{count:>12}  {name:26}  {seed:>15}  apgcode", family.title(language)))?;
         }
         for Find { object, count, seed } in finds {
-            output::print(format_args!("{count:>12}  {:26}  {seed:>15}  {}", object.name(language).unwrap_or(""), object.apgcode))?;
+            output::print(format_args!(
+                "{count:>12}  {:26}  {seed:>15}  {}",
+                object.name(language).unwrap_or(""),
+                object.apgcode
+            ))?;
         }
     }
     if let Some(first) = harvest.unsettled.first() {

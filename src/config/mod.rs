@@ -126,7 +126,8 @@ impl Settings {
     pub fn with_flags(mut self, flags: &Flags) -> Self {
         // A size asks for edges, unless the config has chosen which.
         let sized = (flags.size.is_some() && self.edges != EdgeChoice::Torus).then_some(EdgeChoice::Dead);
-        self.edges = flags.edges.filter(|&edges| edges != EdgeChoice::Auto || sized.is_none()).or(sized).unwrap_or(self.edges);
+        self.edges =
+            flags.edges.filter(|&edges| edges != EdgeChoice::Auto || sized.is_none()).or(sized).unwrap_or(self.edges);
         self.rule = flags.rule.clone().unwrap_or(self.rule);
         self.size = flags.size.unwrap_or(self.size);
         self.seed = flags.seed.or(self.seed);
@@ -140,7 +141,8 @@ impl Settings {
     pub fn field_size(&self, (columns, rows): (u32, u32)) -> (u16, u16) {
         const SCREEN: (u32, u32) = (1920, 1080);
         let pixels = self.cell_size.min(SCREEN.0 / columns).min(SCREEN.1 / rows);
-        let cells = if pixels > 0 { 1 } else { columns.div_ceil(SCREEN.0).max(rows.div_ceil(SCREEN.1)).next_power_of_two() };
+        let cells =
+            if pixels > 0 { 1 } else { columns.div_ceil(SCREEN.0).max(rows.div_ceil(SCREEN.1)).next_power_of_two() };
         let side = |length: u32| if pixels > 0 { length * pixels } else { length.div_ceil(cells) + 1 } as u16;
         (side(columns), side(rows))
     }

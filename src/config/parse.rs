@@ -15,7 +15,12 @@ use crate::rule::Grid;
 type Setter = fn(&mut Settings, &DeValue) -> Result<(), String>;
 
 const KEYS: &[(&str, Setter)] = &[
-    ("rule", |to, value| text(value, "a rule such as \"B3/S23\"")?.parse().map(|rule| to.rule = rule).map_err(|error| format!("a rule that vivant runs ({error})"))),
+    ("rule", |to, value| {
+        text(value, "a rule such as \"B3/S23\"")?
+            .parse()
+            .map(|rule| to.rule = rule)
+            .map_err(|error| format!("a rule that vivant runs ({error})"))
+    }),
     ("speed", |to, value| number(value, 0.001..=1e300).map(|speed| to.speed = speed)),
     ("grid.width", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|width| to.size.0 = width as u32)),
     ("grid.height", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|height| to.size.1 = height as u32)),
@@ -27,12 +32,19 @@ const KEYS: &[(&str, Setter)] = &[
     ("colors.alive", |to, value| color(value).map(|color| to.colors.alive = color)),
     ("colors.dead", |to, value| color(value).map(|color| to.colors.dead = color)),
     ("colors.grid", |to, value| {
-        let hidden = value.as_str().is_some_and(|text| ["none", "transparent"].contains(&text.trim().to_lowercase().as_str()));
-        (!hidden).then(|| color(value)).transpose().map(|color| to.colors.grid = color).map_err(|allowed| format!("\"none\" or {allowed}"))
+        let hidden =
+            value.as_str().is_some_and(|text| ["none", "transparent"].contains(&text.trim().to_lowercase().as_str()));
+        (!hidden)
+            .then(|| color(value))
+            .transpose()
+            .map(|color| to.colors.grid = color)
+            .map_err(|allowed| format!("\"none\" or {allowed}"))
     }),
     ("colors.dying", |to, value| color(value).map(|color| to.colors.dying = color)),
     ("colors.born", |to, value| color(value).map(|color| to.colors.born = color)),
-    ("start.pattern", |to, value| text(value, "\"random\", \"empty\", or a name or file in quotes").map(|name| to.pattern = name.into())),
+    ("start.pattern", |to, value| {
+        text(value, "\"random\", \"empty\", or a name or file in quotes").map(|name| to.pattern = name.into())
+    }),
     ("start.density", |to, value| number(value, 0.0..=1.0).map(|density| to.density = density)),
     ("start.seed", |to, value| whole(value, 0..=u64::MAX).map(|seed| to.seed = Some(seed))),
     ("start.paused", |to, value| switch(value).map(|paused| to.paused = paused)),
@@ -69,12 +81,20 @@ fn integer(value: &DeValue) -> Option<i128> {
 
 fn whole(value: &DeValue, range: RangeInclusive<u64>) -> Result<u64, String> {
     let number = integer(value).and_then(|number| u64::try_from(number).ok());
-    number.filter(|number| range.contains(number)).ok_or(format!("a whole number from {} to {}", range.start(), range.end()))
+    number.filter(|number| range.contains(number)).ok_or(format!(
+        "a whole number from {} to {}",
+        range.start(),
+        range.end()
+    ))
 }
 
 fn number(value: &DeValue, range: RangeInclusive<f64>) -> Result<f64, String> {
     let number = integer(value).map(|number| number as f64).or_else(|| value.as_float()?.as_str().parse().ok());
-    number.filter(|number| range.contains(number)).ok_or(format!("a number from {:?} to {:?}", range.start(), range.end()))
+    number.filter(|number| range.contains(number)).ok_or(format!(
+        "a number from {:?} to {:?}",
+        range.start(),
+        range.end()
+    ))
 }
 
 fn color(value: &DeValue) -> Result<Color, String> {
@@ -86,9 +106,14 @@ fn color(value: &DeValue) -> Result<Color, String> {
 /// The known key or section that a wrong one is most like, wherever it was put.
 fn nearest(unknown: &str) -> &'static str {
     let last = |key: &'_ str| key.rsplit('.').next().unwrap_or_default().to_lowercase();
-    let likeness = |known: &&str| 2.0 * strsim::jaro_winkler(&last(unknown), &last(known)) + strsim::jaro_winkler(unknown, known);
+    let likeness =
+        |known: &&str| 2.0 * strsim::jaro_winkler(&last(unknown), &last(known)) + strsim::jaro_winkler(unknown, known);
     let sections = KEYS.iter().filter_map(|(key, _)| Some(key.split_once('.')?.0));
-    KEYS.iter().map(|(key, _)| *key).chain(sections).max_by(|a, b| likeness(a).total_cmp(&likeness(b))).unwrap_or_default()
+    KEYS.iter()
+        .map(|(key, _)| *key)
+        .chain(sections)
+        .max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+        .unwrap_or_default()
 }
 
 impl Settings {
@@ -98,13 +123,20 @@ impl Settings {
             let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
             Error::Syntax { file: file.into(), line, cause }
         };
-        let table = DeTable::parse(source).map_err(|error| fault(error.span().map_or(0, |span| span.start), error.message().trim().replace('\n', "; ")))?;
+        let table = DeTable::parse(source).map_err(|error| {
+            fault(error.span().map_or(0, |span| span.start), error.message().trim().replace('\n', "; "))
+        })?;
         let mut entries = Vec::new();
         for (key, value) in table.get_ref() {
-            let is_section = KEYS.iter().any(|(known, _)| known.split_once('.').is_some_and(|(section, _)| section == key.get_ref()));
+            let is_section = KEYS
+                .iter()
+                .any(|(known, _)| known.split_once('.').is_some_and(|(section, _)| section == key.get_ref()));
             match value.get_ref().as_table() {
-                Some(section) if is_section => entries.extend(section.iter().map(|(inner, value)| (inner.span().start, format!("{key}.{inner}"), value))),
-                None if is_section => return Err(fault(key.span().start, format!("{key} is a section: write [{key}] above its keys"))),
+                Some(section) if is_section => entries
+                    .extend(section.iter().map(|(inner, value)| (inner.span().start, format!("{key}.{inner}"), value))),
+                None if is_section => {
+                    return Err(fault(key.span().start, format!("{key} is a section: write [{key}] above its keys")));
+                }
                 _ => entries.push((key.span().start, key.to_string(), value)),
             }
         }
@@ -113,10 +145,14 @@ impl Settings {
         for (at, key, value) in entries {
             let Some((_, set)) = KEYS.iter().find(|(known, _)| *known == key) else {
                 let key = excerpt(&key);
-                return Err(fault(at, format!("unknown key \"{key}\"; the nearest known one is \"{}\"", nearest(&key))));
+                return Err(fault(
+                    at,
+                    format!("unknown key \"{key}\"; the nearest known one is \"{}\"", nearest(&key)),
+                ));
             };
             let written = excerpt(source.get(value.span()).unwrap_or_default());
-            set(&mut settings, value.get_ref()).map_err(|allowed| fault(at, format!("{key} is {written}, but must be {allowed}")))?;
+            set(&mut settings, value.get_ref())
+                .map_err(|allowed| fault(at, format!("{key} is {written}, but must be {allowed}")))?;
         }
         Ok(settings)
     }

@@ -40,13 +40,17 @@ impl Source {
         let mut source = Self::explicit(file, flags);
         if !source.is_required {
             source.candidates.push("config/vivant.toml".into());
-            source.candidates.extend(etcetera::choose_base_strategy().map(|home| home.config_dir().join("vivant/vivant.toml")));
+            source
+                .candidates
+                .extend(etcetera::choose_base_strategy().map(|home| home.config_dir().join("vivant/vivant.toml")));
         }
         source
     }
 
     fn stamp(&self) -> Stamp {
-        self.candidates.iter().find_map(|path| path.metadata().and_then(|file| Ok((path.clone(), file.modified()?, file.len()))).ok())
+        self.candidates
+            .iter()
+            .find_map(|path| path.metadata().and_then(|file| Ok((path.clone(), file.modified()?, file.len()))).ok())
     }
 
     /// Reads the settings.
@@ -61,14 +65,18 @@ impl Source {
     pub fn reload(&mut self) -> Option<Result<Settings>> {
         let now = self.stamp();
         let is_steady = std::mem::replace(&mut self.last_seen, now.clone()) == now;
-        let is_fallback = |(path, ..): &(PathBuf, _, _)| self.loaded.as_ref().is_some_and(|(loaded, ..)| loaded != path && !loaded.exists());
+        let is_fallback = |(path, ..): &(PathBuf, _, _)| {
+            self.loaded.as_ref().is_some_and(|(loaded, ..)| loaded != path && !loaded.exists())
+        };
         (is_steady && now != self.loaded && now.as_ref().is_some_and(|now| !is_fallback(now))).then(|| self.load())
     }
 }
 
 fn read(path: &Path) -> Result<Settings> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
-    File::open(path).and_then(|file| DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes)).map_err(|error| Error::io(&name, error))?;
+    File::open(path)
+        .and_then(|file| DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes))
+        .map_err(|error| Error::io(&name, error))?;
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::Syntax { file: name, line: 1, cause: "a config has at most 1 MiB".into() });
     }

@@ -18,7 +18,9 @@ impl Settings {
             _ if source == Path::new("-") => Pattern::read(std::io::stdin().lock(), "standard input")?,
             Some("random") => return self.random(&self.fresh_rule(), self.seed),
             Some("empty") => return Pattern::default().with_rule(self.fresh_rule()),
-            Some(name) if library::find(name).is_some() || (apgcode::data(name).is_some() && !name.contains('.')) => Pattern::named(name)?,
+            Some(name) if library::find(name).is_some() || (apgcode::data(name).is_some() && !name.contains('.')) => {
+                Pattern::named(name)?
+            }
             Some(name) if !name.contains(['.', '/', '\\']) && !source.exists() => return Err(no_such_name(name)),
             _ => Pattern::load(source)?,
         };
@@ -38,7 +40,8 @@ impl Settings {
 
     /// The chosen grid, given the one that the rule names and the edges that `auto` means without one.
     pub fn grid_for(&self, named: Option<Grid>, unnamed: Option<Edges>) -> Option<Grid> {
-        let (width, height) = named.filter(|_| self.flags.size.is_none()).map_or(self.size, |grid| (grid.width, grid.height));
+        let (width, height) =
+            named.filter(|_| self.flags.size.is_none()).map_or(self.size, |grid| (grid.width, grid.height));
         let edges = match self.edges {
             EdgeChoice::Auto => named.map(|grid| grid.edges).or(unnamed),
             EdgeChoice::Dead => Some(Edges::Dead),
@@ -56,11 +59,19 @@ impl Settings {
             return Err(self.limits.exceeded());
         }
         let mut random = Xoshiro256PlusPlus::seed_from_u64(seed.unwrap_or_else(rand::random));
-        let mut word = || if self.density == 0.5 { random.next_u32() } else { (0..32).map(|bit| u32::from(random.random_bool(self.density)) << bit).sum() };
+        let mut word = || {
+            if self.density == 0.5 {
+                random.next_u32()
+            } else {
+                (0..32).map(|bit| u32::from(random.random_bool(self.density)) << bit).sum()
+            }
+        };
         let mut canvas = Canvas::default();
         for y in 0..rows {
             canvas.rows_done(y);
-            (0..columns).for_each(|column| canvas.set_word(column, y, word() >> ((column + 1) * 32 - i64::from(area.width)).max(0)));
+            (0..columns).for_each(|column| {
+                canvas.set_word(column, y, word() >> ((column + 1) * 32 - i64::from(area.width)).max(0))
+            });
         }
         let cells: Cells = canvas.finish().moved(&area.corner().0.into(), &area.corner().1.into());
         Ok(Pattern { rule: rule.clone(), names_rule: true, ..Pattern::of(cells) })
@@ -70,6 +81,10 @@ impl Settings {
 fn no_such_name(name: &str) -> Error {
     let name = excerpt(name);
     let known = library::ENTRIES.iter().map(|entry| entry.name).chain(["random", "empty"]);
-    let nearest = known.max_by(|a, b| strsim::jaro_winkler(&name, a).total_cmp(&strsim::jaro_winkler(&name, b))).unwrap_or_default();
-    Error::Invalid(format!("\"{name}\" is neither a file nor a built-in pattern; the nearest name is \"{nearest}\", and `vivant patterns` lists them all"))
+    let nearest = known
+        .max_by(|a, b| strsim::jaro_winkler(&name, a).total_cmp(&strsim::jaro_winkler(&name, b)))
+        .unwrap_or_default();
+    Error::Invalid(format!(
+        "\"{name}\" is neither a file nor a built-in pattern; the nearest name is \"{nearest}\", and `vivant patterns` lists them all"
+    ))
 }

@@ -85,13 +85,19 @@ impl Control {
     /// A control with its own progress, that is cancelled when this one is, or after some time.
     #[cfg(feature = "window")]
     pub(crate) fn within(&self, time: std::time::Duration) -> Self {
-        Self(Arc::new(Shared { outer: Some(self.clone()), deadline: Instant::now().checked_add(time), ..Shared::default() }))
+        Self(Arc::new(Shared {
+            outer: Some(self.clone()),
+            deadline: Instant::now().checked_add(time),
+            ..Shared::default()
+        }))
     }
 
     #[inline]
     pub(crate) fn is_cancelled(&self) -> bool {
         let Shared { cancelled, outer, deadline, .. } = &*self.0;
-        cancelled.load(Relaxed) || outer.as_ref().is_some_and(Self::is_cancelled) || deadline.is_some_and(|end| Instant::now() >= end)
+        cancelled.load(Relaxed)
+            || outer.as_ref().is_some_and(Self::is_cancelled)
+            || deadline.is_some_and(|end| Instant::now() >= end)
     }
 
     pub(crate) fn check(&self) -> Result<()> {

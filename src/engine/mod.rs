@@ -25,7 +25,14 @@ trait Engine: Send {
     /// Returns `cells` after `generations`, which is not zero. `odd` is the parity of their generation.
     ///
     /// With `resumed`, `cells` is what the last call returned, and need not be loaded again.
-    fn advance(&mut self, cells: &Cells, resumed: bool, generations: &BigUint, odd: bool, control: &Control) -> Result<Cells>;
+    fn advance(
+        &mut self,
+        cells: &Cells,
+        resumed: bool,
+        generations: &BigUint,
+        odd: bool,
+        control: &Control,
+    ) -> Result<Cells>;
 }
 
 /// A pattern in motion. It picks its engine, and keeps what the engine learns from step to step.
@@ -106,7 +113,8 @@ impl Universe {
                     None => Box::new(hashlife::Hashlife::new(kernel, rule.alternates(), self.limits)),
                 }
             });
-            *cells = engine.advance(cells, std::mem::take(&mut self.resumed), &generations, generation.bit(0), control)?;
+            *cells =
+                engine.advance(cells, std::mem::take(&mut self.resumed), &generations, generation.bit(0), control)?;
             *generation += generations;
             self.resumed = true;
         }
@@ -118,6 +126,10 @@ impl Universe {
 impl std::fmt::Debug for Universe {
     fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
         let Self { pattern, limits, .. } = self;
-        out.debug_struct("Universe").field("rule", &pattern.rule).field("generation", &pattern.generation).field("limits", limits).finish_non_exhaustive()
+        out.debug_struct("Universe")
+            .field("rule", &pattern.rule)
+            .field("generation", &pattern.generation)
+            .field("limits", limits)
+            .finish_non_exhaustive()
     }
 }

@@ -113,7 +113,9 @@ fn beside((x, y): (i64, i64), side: usize) -> (i64, i64) {
 /// Vector `index` of the middle one of three tiles, with eight columns of those beside it.
 #[inline(always)]
 fn widened<V: Lanes>(tiles: &[&Tile], index: usize) -> V {
-    V::load(&tiles[0].rows[index]).shift_down(48) | V::load(&tiles[1].rows[index]) | V::load(&tiles[2].rows[index]).shift_up(48)
+    V::load(&tiles[0].rows[index]).shift_down(48)
+        | V::load(&tiles[1].rows[index])
+        | V::load(&tiles[2].rows[index]).shift_up(48)
 }
 
 impl Job for &mut Tiles {
@@ -122,7 +124,8 @@ impl Job for &mut Tiles {
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
         let own = V::load(&Words([0, OWN, OWN, OWN, OWN, OWN, OWN, 0]));
-        let (first_lane, last_lane) = (V::load(&Words([!0, 0, 0, 0, 0, 0, 0, 0])), V::load(&Words([0, 0, 0, 0, 0, 0, 0, !0])));
+        let (first_lane, last_lane) =
+            (V::load(&Words([!0, 0, 0, 0, 0, 0, 0, 0])), V::load(&Words([0, 0, 0, 0, 0, 0, 0, !0])));
         let mut changes = std::mem::take(&mut self.changes);
         for index in self.awake.drain(..) {
             self.tiles[index as usize].is_awake = false;
@@ -143,8 +146,10 @@ impl Job for &mut Tiles {
                 changed = changed | ((row & own) ^ V::load(old));
             }
             let lanes = changed.words().0;
-            let across = |word: u64| u64::from(word & WEST != 0) | u64::from(word != 0) << 1 | u64::from(word & EAST != 0) << 2;
-            let sides = across(lanes[1]) | across(lanes.iter().fold(0, |all, word| all | word)) << 3 | across(lanes[6]) << 6;
+            let across =
+                |word: u64| u64::from(word & WEST != 0) | u64::from(word != 0) << 1 | u64::from(word & EAST != 0) << 2;
+            let sides =
+                across(lanes[1]) | across(lanes.iter().fold(0, |all, word| all | word)) << 3 | across(lanes[6]) << 6;
             if sides != 0 {
                 changes.push((index, next, sides));
             }

@@ -13,7 +13,9 @@ pub fn data(text: &str) -> Option<&str> {
 pub fn decode(data: &str) -> Result<Cells, String> {
     let mut canvas = Canvas::default();
     let (mut x, mut y) = (0, 0);
-    let mut digits = data.chars().map(|c| c.to_digit(36).filter(|_| !c.is_uppercase()).ok_or(format!("{c:?} has no place in an apgcode")));
+    let mut digits = data
+        .chars()
+        .map(|c| c.to_digit(36).filter(|_| !c.is_uppercase()).ok_or(format!("{c:?} has no place in an apgcode")));
     if data.is_empty() {
         return Err("the apgcode has no cells".into());
     }

@@ -41,7 +41,8 @@ impl Draft {
 
     /// Takes the generation on the current line.
     pub fn set_generation(&mut self, text: &str, lines: &Lines) -> Result<()> {
-        let generation: BigUint = parse_count(text.trim()).map_err(|error| lines.error(format!("the generation {error}")))?;
+        let generation: BigUint =
+            parse_count(text.trim()).map_err(|error| lines.error(format!("the generation {error}")))?;
         self.pattern.generation = generation;
         Ok(())
     }
@@ -51,7 +52,9 @@ impl Draft {
         let (tag, text) = line.split_once([' ', '\t']).unwrap_or((line, ""));
         match tag {
             "N" if self.pattern.name.is_none() && !text.is_empty() => self.pattern.name = Some(printable(text.trim())),
-            "O" if self.pattern.author.is_none() && !text.is_empty() => self.pattern.author = Some(printable(text.trim())),
+            "O" if self.pattern.author.is_none() && !text.is_empty() => {
+                self.pattern.author = Some(printable(text.trim()))
+            }
             "C" | "c" | "D" | "N" | "O" | "" => self.comment(text, lines)?,
             _ => self.comment(line, lines)?,
         }
@@ -62,7 +65,9 @@ impl Draft {
     pub fn labelled_comment(&mut self, text: &str, lines: &Lines) -> Result<()> {
         match text.trim().split_once(':') {
             Some(("Name", name)) if self.pattern.name.is_none() => self.pattern.name = Some(printable(name.trim())),
-            Some(("Author", author)) if self.pattern.author.is_none() => self.pattern.author = Some(printable(author.trim())),
+            Some(("Author", author)) if self.pattern.author.is_none() => {
+                self.pattern.author = Some(printable(author.trim()))
+            }
             _ => self.comment(text.strip_prefix(' ').unwrap_or(text), lines)?,
         }
         Ok(())
@@ -80,7 +85,9 @@ impl Draft {
     /// Whether a cell in this state is alive, if the rule has such a state.
     pub fn is_alive(&mut self, state: u32) -> Result<bool, String> {
         if state == 6 && self.history && self.pattern.warnings.is_empty() {
-            self.pattern.warnings.push("the LifeHistory walls are read as dead cells, so the pattern may evolve differently".into());
+            self.pattern
+                .warnings
+                .push("the LifeHistory walls are read as dead cells, so the pattern may evolve differently".into());
         }
         if state > if self.history { 6 } else { 1 } {
             return Err(format!("a cell has state {state}, which the rule does not have"));

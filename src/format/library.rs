@@ -73,7 +73,8 @@ mod wording {
         /// The title, and one line about the pattern.
         pub fn caption(&self, language: Language) -> (&'static str, &'static str) {
             let after = |prefix: &str| self.rle.lines().find_map(|line| line.strip_prefix(prefix)).unwrap_or_default();
-            language.pick((after("#N "), after("#C ")), after("#C En français, « ").split_once(" » : ").unwrap_or_default())
+            language
+                .pick((after("#N "), after("#C ")), after("#C En français, « ").split_once(" » : ").unwrap_or_default())
         }
     }
 

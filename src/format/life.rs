@@ -48,7 +48,8 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
 }
 
 fn read_pair(text: &str, lines: &Lines) -> Result<(i64, i64)> {
-    let coordinate = |word: &str| word.parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number));
+    let coordinate =
+        |word: &str| word.parse().ok().filter(|number| (-MAX_COORDINATE..=MAX_COORDINATE).contains(number));
     let mut numbers = text.split_whitespace().map(coordinate);
     match [numbers.next(), numbers.next(), numbers.next()] {
         [Some(Some(x)), Some(Some(y)), None] => Ok((x, y)),
@@ -65,5 +66,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     }
     let cells = pattern.cells.normalized();
     let (left, top) = cells.x.to_i64().zip(cells.y.to_i64()).ok_or(io::ErrorKind::InvalidInput)?;
-    try_for_each_run(&cells, |x, y, length| (x..x + length).try_for_each(|x| writeln!(out, "{} {}", left + x as i64, top + y as i64)))
+    try_for_each_run(&cells, |x, y, length| {
+        (x..x + length).try_for_each(|x| writeln!(out, "{} {}", left + x as i64, top + y as i64))
+    })
 }

@@ -91,7 +91,11 @@ impl<'a> Lines<'a> {
             }
             if ending.is_some() || self.unfinished {
                 self.blank_run = if self.line.is_empty() { self.blank_run + 1 } else { 0 };
-                return if self.blank_run > MAX_BLANK_RUN { Err(self.error("there are too many empty lines in a row")) } else { Ok(true) };
+                return if self.blank_run > MAX_BLANK_RUN {
+                    Err(self.error("there are too many empty lines in a row"))
+                } else {
+                    Ok(true)
+                };
             }
         }
     }

@@ -118,9 +118,13 @@ fn read_node(line: &[u8], squares: &mut [Square], draft: &mut Draft) -> Result<S
         let picture = if level == 1 {
             draft.is_alive(child)?.into()
         } else {
-            let below = squares.get_mut(child as usize).ok_or_else(|| format!("node {child} is used before it is defined"))?;
+            let below =
+                squares.get_mut(child as usize).ok_or_else(|| format!("node {child} is used before it is defined"))?;
             if below.level != level - 1 {
-                return Err(format!("node {child} has level {}, so it cannot be a child at level {level}", below.level));
+                return Err(format!(
+                    "node {child} has level {}, so it cannot be a child at level {level}",
+                    below.level
+                ));
             }
             below.has_parent = true;
             below.picture()
@@ -147,9 +151,14 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     let tree = pattern.cells.reframed(&-&half, &(1 - &half), level).tree;
 
     let (mut pictures, mut sixteens) = (Interner::new(0u64), Interner::<Quad>::new([0; 4]));
-    let mut eight = |leaf: &Leaf, x: usize, y: usize| pictures.intern((0..8).map(|row| u64::from((leaf.row(y + row) >> x) as u8) << (8 * row)).sum());
-    let mut sixteen = |leaf: &Leaf, x: usize, y: usize| sixteens.intern(array::from_fn(|q| eight(leaf, x + q % 2 * 8, y + q / 2 * 8)));
-    let leaves: Vec<Quad> = tree.leaves().iter().map(|leaf| array::from_fn(|q| sixteen(leaf, q % 2 * 16, q / 2 * 16))).collect();
+    let mut eight = |leaf: &Leaf, x: usize, y: usize| {
+        pictures.intern((0..8).map(|row| u64::from((leaf.row(y + row) >> x) as u8) << (8 * row)).sum())
+    };
+    let mut sixteen = |leaf: &Leaf, x: usize, y: usize| {
+        sixteens.intern(array::from_fn(|q| eight(leaf, x + q % 2 * 8, y + q / 2 * 8)))
+    };
+    let leaves: Vec<Quad> =
+        tree.leaves().iter().map(|leaf| array::from_fn(|q| sixteen(leaf, q % 2 * 16, q / 2 * 16))).collect();
     let pictures = pictures.finish();
     for picture in &pictures[1..] {
         let rows = picture.to_le_bytes();

@@ -18,17 +18,23 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         let (key, value) = text.trim().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
         let refuse = |cause: &str| lines.error(format!("\"{}\" {cause}", excerpt(text.trim())));
         match (key.to_ascii_uppercase().as_str(), value.trim()) {
-            ("#GAME", game) if !game.eq_ignore_ascii_case("life") => return Err(refuse("is a family of rules that is not supported")),
+            ("#GAME", game) if !game.eq_ignore_ascii_case("life") => {
+                return Err(refuse("is a family of rules that is not supported"));
+            }
             ("#RULE", rule) => draft.set_rule(rule, lines)?,
-            ("#BOARD", size) => board = Some(Grid::parse_size(size).ok_or_else(|| refuse("is not a board such as #BOARD 80x60"))?),
+            ("#BOARD", size) => {
+                board = Some(Grid::parse_size(size).ok_or_else(|| refuse("is not a board such as #BOARD 80x60"))?)
+            }
             ("#WRAP", "0") => edges = Some(Edges::Dead),
             ("#WRAP", "1") => edges = Some(Edges::Torus),
             ("#WRAP", _) => return Err(refuse("is neither #WRAP 0 nor #WRAP 1")),
             ("#D", _) => draft.labelled_comment(value, lines)?,
             ("#L", cells) => {
                 // In a two-state game the states past 1 only colour a live cell by its age.
-                let is_alive = |letter: u8| if letter.is_ascii_uppercase() { Ok(true) } else { Err(unexpected(&[letter])) };
-                runs.feed(cells.replace(|c| ('a'..='j').contains(&c), "").as_bytes(), is_alive).map_err(|cause| lines.error(cause))?;
+                let is_alive =
+                    |letter: u8| if letter.is_ascii_uppercase() { Ok(true) } else { Err(unexpected(&[letter])) };
+                runs.feed(cells.replace(|c| ('a'..='j').contains(&c), "").as_bytes(), is_alive)
+                    .map_err(|cause| lines.error(cause))?;
             }
             (key, _) if key.is_empty() || key.starts_with('#') => {}
             _ => return Err(refuse("does not start with #, as every line of an MCell file does")),
@@ -40,7 +46,10 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         draft.pattern.names_rule = true;
         if let Some(bounds) = cells.bounds() {
             let start = |side: u32, taken: BigInt| (BigInt::from(side) + 1 - taken) / 2 - side / 2;
-            cells = cells.moved(&(start(width, bounds.width.into()) - bounds.x), &(start(height, bounds.height.into()) - bounds.y));
+            cells = cells.moved(
+                &(start(width, bounds.width.into()) - bounds.x),
+                &(start(height, bounds.height.into()) - bounds.y),
+            );
         }
     }
     draft.finish(cells, lines)

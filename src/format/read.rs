@@ -63,7 +63,8 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
     let mut reader: Option<Reader> = None;
     while reader.is_none() && lines.advance()? {
         let start = lines.start();
-        let starts_with = |prefix: &str| start.get(..prefix.len()).is_some_and(|first| first.eq_ignore_ascii_case(prefix));
+        let starts_with =
+            |prefix: &str| start.get(..prefix.len()).is_some_and(|first| first.eq_ignore_ascii_case(prefix));
         has_block |= start == "#P" || start.starts_with("#P ");
         reader = match start.chars().next() {
             None if seen.is_empty() => continue,

@@ -22,7 +22,8 @@ pub fn is_header(line: &str) -> bool {
 pub fn is_cells(line: &str) -> bool {
     let (cells, ended) = line.split_once('!').map_or((line, false), |(cells, _)| (cells, true));
     let counted = cells.contains(|c: char| c.is_ascii_digit()) && cells.contains(['o', 'A']);
-    cells.chars().all(|c| c.is_ascii_digit() || "bo.A$ ".contains(c)) && (ended || counted || cells.contains(['b', '$']))
+    cells.chars().all(|c| c.is_ascii_digit() || "bo.A$ ".contains(c))
+        && (ended || counted || cells.contains(['b', '$']))
 }
 
 /// Reads an RLE file.
@@ -32,7 +33,11 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let mut runs = Runs::default();
     let (mut commented, mut started) = (false, false);
     while !runs.ended && lines.advance()? {
-        let start = if started && lines.bytes().first().is_some_and(|&byte| byte != b'#' && byte.is_ascii()) { "o".into() } else { lines.start() };
+        let start = if started && lines.bytes().first().is_some_and(|&byte| byte != b'#' && byte.is_ascii()) {
+            "o".into()
+        } else {
+            lines.start()
+        };
         if start.starts_with('#') {
             let text = lines.text()?;
             let text = &text.trim()[1..];
@@ -48,7 +53,9 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             started = true;
             let is_alive = |letter: u8| match letter {
                 b'x' | b'y' => Ok(true),
-                b'A'..=b'X' => draft.is_alive((letter - b'A' + 1).into()).map_err(|cause| format!("{cause} ({:?}; dead and live cells are b and o)", letter as char)),
+                b'A'..=b'X' => draft
+                    .is_alive((letter - b'A' + 1).into())
+                    .map_err(|cause| format!("{cause} ({:?}; dead and live cells are b and o)", letter as char)),
                 _ => Err(unexpected(&[letter])),
             };
             runs.feed(lines.bytes(), is_alive).map_err(|cause| lines.error(cause))?;
@@ -81,7 +88,8 @@ fn read_extended(fields: &str, draft: &mut Draft, lines: &Lines) -> Result<Optio
 
 /// Reads `x = 3, y = 2, rule = B3/S23`, and returns the size.
 fn read_header(line: &str, draft: &mut Draft, lines: &Lines) -> Result<[u64; 2]> {
-    let malformed = || lines.error(format!("\"{}\" is not a header such as x = 3, y = 3, rule = B3/S23", excerpt(line.trim())));
+    let malformed =
+        || lines.error(format!("\"{}\" is not a header such as x = 3, y = 3, rule = B3/S23", excerpt(line.trim())));
     let lower = line.to_ascii_lowercase();
     let (sizes, rule) = lower.find("rule").map_or((lower.as_str(), None), |at| (&lower[..at], Some(&line[at + 4..])));
     let sizes: String = sizes.split(|c: char| c.is_whitespace() || c == ',').collect();
@@ -94,7 +102,8 @@ fn read_header(line: &str, draft: &mut Draft, lines: &Lines) -> Result<[u64; 2]>
 
 /// Writes RLE.
 pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
-    let (x, y, width, height) = pattern.bounds().map(|bounds| (bounds.x, bounds.y, bounds.width, bounds.height)).unwrap_or_default();
+    let (x, y, width, height) =
+        pattern.bounds().map(|bounds| (bounds.x, bounds.y, bounds.width, bounds.height)).unwrap_or_default();
     if !pattern.generation.is_zero() {
         writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     } else if !x.is_zero() || !y.is_zero() || pattern.rule.grid.is_some() {

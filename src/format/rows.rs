@@ -38,7 +38,9 @@ pub fn try_for_each_run(cells: &Cells, mut visit: impl FnMut(u64, u64, u64) -> i
 
 /// Writes the name, the author and each comment after its prefix.
 pub fn write_comments(pattern: &Pattern, [name, author, comment]: [&str; 3], out: &mut dyn Write) -> io::Result<()> {
-    let named = [(name, &pattern.name), (author, &pattern.author)].into_iter().filter_map(|(prefix, text)| Some((prefix, text.as_ref()?)));
+    let named = [(name, &pattern.name), (author, &pattern.author)]
+        .into_iter()
+        .filter_map(|(prefix, text)| Some((prefix, text.as_ref()?)));
     for (mut prefix, text) in named.chain(pattern.comments.iter().map(|text| (comment, text))) {
         let mut rest = crate::error::printable(text);
         loop {

@@ -42,7 +42,9 @@ impl Runs {
                     (self.ended, self.count) = (true, 0);
                     None
                 }
-                [b' ' | b'\t', ..] if self.count > 0 => return Err(format!("a space stands between the count {run} and what it counts")),
+                [b' ' | b'\t', ..] if self.count > 0 => {
+                    return Err(format!("a space stands between the count {run} and what it counts"));
+                }
                 [b' ' | b'\t', ..] => None,
                 // Web pages indent with no-break spaces.
                 [0xc2, 0xa0, ..] => {
@@ -96,7 +98,11 @@ impl Runs {
 
     /// The cells, with the stream's start at (0, 0).
     pub fn finish(self) -> Result<Cells, &'static str> {
-        if self.count > 0 { Err("the file ends in the middle of a run; it seems to be cut short") } else { Ok(self.canvas.finish()) }
+        if self.count > 0 {
+            Err("the file ends in the middle of a run; it seems to be cut short")
+        } else {
+            Ok(self.canvas.finish())
+        }
     }
 }
 

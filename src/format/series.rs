@@ -20,7 +20,11 @@ pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
     let (mut is_open, mut cells, mut numeric_width) = (false, 0, None);
     while lines.advance()? {
         let text = lines.text()?;
-        let line = if text.trim_start().starts_with('!') { Line::Heading } else { scanner.scan(&text).map_err(|cause| lines.error(cause))? };
+        let line = if text.trim_start().starts_with('!') {
+            Line::Heading
+        } else {
+            scanner.scan(&text).map_err(|cause| lines.error(cause))?
+        };
         let Line::Rows(rows) = line else {
             is_open &= scanner.in_list();
             continue;
@@ -34,7 +38,11 @@ pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
                 return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
             }
             if row.is_numeric && *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
-                return Err(lines.error(format!("this row has {} cells and the first has {}", row.cells.len(), numeric_width.unwrap_or(0))));
+                return Err(lines.error(format!(
+                    "this row has {} cells and the first has {}",
+                    row.cells.len(),
+                    numeric_width.unwrap_or(0)
+                )));
             }
             boards.last_mut().into_iter().for_each(|(_, board)| board.push(row.cells.clone()));
         }

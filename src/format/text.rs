@@ -32,7 +32,12 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
                 blanks += i64::from((y > 0 || is_plaintext) && !scanner.in_list());
                 continue;
             }
-            Line::Heading if y > 0 => return Err(lines.error(format!("\"{}\" is not a row of cells; vivant check reads a series of grids", excerpt(text.trim())))),
+            Line::Heading if y > 0 => {
+                return Err(lines.error(format!(
+                    "\"{}\" is not a row of cells; vivant check reads a series of grids",
+                    excerpt(text.trim())
+                )));
+            }
             Line::Heading if headings.len() == MAX_HEADINGS => break,
             Line::Heading => {
                 headings.push(lines.number());
@@ -46,9 +51,15 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             if !row.is_numeric {
                 y += skipped;
             } else if y > 0 && *spacing.get_or_insert(skipped > 0) != (skipped > 0) {
-                return Err(lines.error("an empty line splits the grid; remove it, or use vivant check for a series of grids"));
+                return Err(
+                    lines.error("an empty line splits the grid; remove it, or use vivant check for a series of grids")
+                );
             } else if *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
-                return Err(lines.error(format!("this row has {} cells and the first has {}", row.cells.len(), numeric_width.unwrap_or(0))));
+                return Err(lines.error(format!(
+                    "this row has {} cells and the first has {}",
+                    row.cells.len(),
+                    numeric_width.unwrap_or(0)
+                )));
             }
             canvas.rows_done(y);
             row.cells.iter().zip(0..).filter(|&(&alive, _)| alive).for_each(|(_, x)| canvas.set(x, y));
@@ -58,14 +69,23 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     }
     scanner.finish().map_err(|cause| lines.error(cause))?;
     if y == 0 && (!is_plaintext || !headings.is_empty()) {
-        return Err(lines.error_at(headings.first().copied().unwrap_or(1), "this is not a pattern in any format that vivant reads"));
+        return Err(lines.error_at(
+            headings.first().copied().unwrap_or(1),
+            "this is not a pattern in any format that vivant reads",
+        ));
     }
     draft.finish(canvas.finish(), lines)
 }
 
 /// What a picture shows: the whole of a bounded grid, or else the live cells' bounds.
 pub fn frame(pattern: &Pattern) -> Rect {
-    pattern.rule.grid.as_ref().map(Rect::of_grid).or_else(|| pattern.bounds()).unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32))
+    pattern
+        .rule
+        .grid
+        .as_ref()
+        .map(Rect::of_grid)
+        .or_else(|| pattern.bounds())
+        .unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32))
 }
 
 /// Writes plaintext.
@@ -75,7 +95,13 @@ pub fn write_cells(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
 }
 
 /// Writes every cell of a frame that holds the pattern, as one of two signs.
-pub fn write_picture(pattern: &Pattern, frame: &Rect, [dead, alive]: [&str; 2], separator: &str, out: &mut dyn Write) -> io::Result<()> {
+pub fn write_picture(
+    pattern: &Pattern,
+    frame: &Rect,
+    [dead, alive]: [&str; 2],
+    separator: &str,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let (width, height) = frame.width.to_u64().zip(frame.height.to_u64()).ok_or(io::ErrorKind::InvalidInput)?;
     let cells = pattern.cells.reframed(&frame.x, &frame.y, level_for(&width.max(height).into()));
     let mut written = 0;
@@ -87,6 +113,8 @@ pub fn write_picture(pattern: &Pattern, frame: &Rect, [dead, alive]: [&str; 2], 
         }
         Ok(())
     };
-    try_for_each_run(&cells, |x, y, length| fill(dead, y * width + x).and_then(|()| fill(alive, y * width + x + length)))?;
+    try_for_each_run(&cells, |x, y, length| {
+        fill(dead, y * width + x).and_then(|()| fill(alive, y * width + x + length))
+    })?;
     fill(dead, width * height)
 }

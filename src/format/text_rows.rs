@@ -48,7 +48,8 @@ impl Scanner {
             return Ok(Line::Blank);
         }
         // A list may be assigned to a name, or wrapped in a call such as array(…).
-        let named = trimmed.find('[').filter(|&at| self.depth == 0 && trimmed[..at].trim_end().ends_with(['=', '(', ':']));
+        let named =
+            trimmed.find('[').filter(|&at| self.depth == 0 && trimmed[..at].trim_end().ends_with(['=', '(', ':']));
         let before = (self.depth, self.cells.len());
         match self.scan_cells(named.map_or(line.trim_end(), |at| &trimmed[at..])) {
             Err(_) if before.0 == 0 && is_heading(trimmed) => {
@@ -80,7 +81,9 @@ impl Scanner {
                         (self.saw_dead, delimited) = (true, true);
                     }
                 }
-                ' ' if self.depth == 0 && (self.cells.is_empty() || !field_is_empty) => self.doubtful = self.doubtful.or(Some(' ')),
+                ' ' if self.depth == 0 && (self.cells.is_empty() || !field_is_empty) => {
+                    self.doubtful = self.doubtful.or(Some(' '))
+                }
                 _ if is_mark(first) => {}
                 _ => {
                     let before = self.cells.len();
@@ -103,7 +106,12 @@ impl Scanner {
 
     fn scan_word(&mut self, word: &str) -> Result<(), String> {
         let is_decimal = word.starts_with(['0', '1']) && word[1..].starts_with('.');
-        let value = truth(word).or_else(|| word.parse::<f64>().ok().filter(|&value| is_decimal && (value == 0.0 || value == 1.0)).map(|value| value == 1.0));
+        let value = truth(word).or_else(|| {
+            word.parse::<f64>()
+                .ok()
+                .filter(|&value| is_decimal && (value == 0.0 || value == 1.0))
+                .map(|value| value == 1.0)
+        });
         if let Some(alive) = value {
             (self.is_numeric, self.saw_dead) = (true, true);
             self.cells.push(alive);
@@ -144,7 +152,9 @@ impl Scanner {
     pub fn finish(&self) -> Result<(), String> {
         match self.doubtful {
             _ if self.in_list() => Err("a list is not closed; the file seems to be cut short".into()),
-            Some(sign) if !self.saw_dead && self.first_alive.is_some() => Err(format!("it is not clear whether {sign:?} is a dead cell; write dead cells as . or 0")),
+            Some(sign) if !self.saw_dead && self.first_alive.is_some() => {
+                Err(format!("it is not clear whether {sign:?} is a dead cell; write dead cells as . or 0"))
+            }
             _ => Ok(()),
         }
     }
@@ -158,6 +168,10 @@ fn truth(word: &str) -> Option<bool> {
 /// Tells a title from a damaged row: a title is a ruled line, or its first word is no cell.
 fn is_heading(line: &str) -> bool {
     let first_word = line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
-    let is_title = |word: &str| word.starts_with(char::is_alphabetic) && word.contains(|c: char| c.is_alphabetic() && !ALIVE.contains(c)) && truth(word).is_none();
+    let is_title = |word: &str| {
+        word.starts_with(char::is_alphabetic)
+            && word.contains(|c: char| c.is_alphabetic() && !ALIVE.contains(c))
+            && truth(word).is_none()
+    };
     !line.starts_with('.') && first_word.map_or(!line.contains(['.', '#']), is_title)
 }

@@ -47,7 +47,12 @@ impl Format {
             Some("lif" | "life") => Self::Life106,
             Some("txt") => Self::Grid,
             Some("csv") => Self::Csv,
-            _ => return Err(Error::Invalid(format!("{}: the name must end in .rle, .mc, .cells, .lif, .txt or .csv, with or without .gz", path.display()))),
+            _ => {
+                return Err(Error::Invalid(format!(
+                    "{}: the name must end in .rle, .mc, .cells, .lif, .txt or .csv, with or without .gz",
+                    path.display()
+                )));
+            }
         };
         Ok((format, plain != name))
     }
@@ -62,8 +67,14 @@ impl Format {
             Self::Macrocell => return Ok(()),
             _ if frame.width.clone().max(frame.height) > MAX_SIDE.into() => false,
             Self::Rle => within(tiles(), MAX_TILES as u64) && within(pattern.cells.total(runs), MAX_BYTES / 4),
-            Self::Life106 => frame.x.bits().max(frame.y.bits()) < 60 && within(tiles(), MAX_OPEN_TILES as u64) && within(pattern.population(), MAX_BYTES / 16),
-            Self::Plaintext | Self::Grid | Self::Csv => within(area, MAX_BYTES / 2) && within(frame.width, MAX_LINE as u64 / 2),
+            Self::Life106 => {
+                frame.x.bits().max(frame.y.bits()) < 60
+                    && within(tiles(), MAX_OPEN_TILES as u64)
+                    && within(pattern.population(), MAX_BYTES / 16)
+            }
+            Self::Plaintext | Self::Grid | Self::Csv => {
+                within(area, MAX_BYTES / 2) && within(frame.width, MAX_LINE as u64 / 2)
+            }
         };
         if fits { Ok(()) } else { Err("the pattern is too large for this format; save it as .mc") }
     }
@@ -136,8 +147,10 @@ impl Pattern {
     #[cfg(feature = "window")]
     pub(crate) fn left_out_of(&self, path: &Path) -> Option<String> {
         let is_picture = matches!(Format::of(path), Ok((Format::Plaintext | Format::Grid | Format::Csv, _)));
-        let is_plain = self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
-        (is_picture && !is_plain).then(|| format!("{} has no place for the rule {}; .rle and .mc keep it", path.display(), self.rule))
+        let is_plain =
+            self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
+        (is_picture && !is_plain)
+            .then(|| format!("{} has no place for the rule {}; .rle and .mc keep it", path.display(), self.rule))
     }
 
     /// Writes to a stream.

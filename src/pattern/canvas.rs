@@ -22,7 +22,13 @@ pub struct Canvas {
 
 impl Default for Canvas {
     fn default() -> Self {
-        Self { open: Vec::new(), places: AHashMap::new(), latest: 0, sealed: Vec::new(), leaves: Interner::new(Leaf::EMPTY) }
+        Self {
+            open: Vec::new(),
+            places: AHashMap::new(),
+            latest: 0,
+            sealed: Vec::new(),
+            leaves: Interner::new(Leaf::EMPTY),
+        }
     }
 }
 

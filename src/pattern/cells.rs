@@ -85,7 +85,8 @@ impl Cells {
         let mut nearest = vec![self.tree.root()];
         for level in (LEAF_LEVEL + 1..=self.tree.level()).rev() {
             let occupied = |side: &[usize]| -> Vec<u32> {
-                let children = nearest.iter().flat_map(|&node| side.iter().map(move |&q| self.tree.children(level, node)[q]));
+                let children =
+                    nearest.iter().flat_map(|&node| side.iter().map(move |&q| self.tree.children(level, node)[q]));
                 children.filter(|&child| child != 0).collect()
             };
             let mut below = occupied(&quarters[..2]);
@@ -112,7 +113,9 @@ impl Cells {
 
     /// The 2×2 nodes of this level whose first holds (`x`, `y`), counted from the tree's corner.
     pub fn block_at(&self, level: u32, x: &BigInt, y: &BigInt) -> Quad {
-        array::from_fn(|q| self.node_at(level, &(x + (BigInt::from(q % 2) << level)), &(y + (BigInt::from(q / 2) << level))))
+        array::from_fn(|q| {
+            self.node_at(level, &(x + (BigInt::from(q % 2) << level)), &(y + (BigInt::from(q / 2) << level)))
+        })
     }
 
     /// Whether the cell at (`x`, `y`) is alive.
@@ -152,14 +155,18 @@ impl Cells {
     pub fn points(&self, most: usize) -> Option<Vec<(i64, i64)>> {
         if self.tree.level() > 60 || self.x.bits().max(self.y.bits()) > 60 {
             let tight = self.normalized();
-            return (tight.tree.level() <= 60 && tight.x.bits().max(tight.y.bits()) <= 60).then(|| tight.points(most))?;
+            return (tight.tree.level() <= 60 && tight.x.bits().max(tight.y.bits()) <= 60)
+                .then(|| tight.points(most))?;
         }
         let (left, top) = (self.x.to_i64()?, self.y.to_i64()?);
         let mut points = Vec::with_capacity(self.population().to_usize().filter(|&count| count <= most)?);
         let Ok(()) = self.try_for_each_band::<std::convert::Infallible>(|y, leaves| {
             for row in 0..LEAF_SIDE {
                 for &(x, leaf) in leaves {
-                    points.extend(set_bits(leaf.row(row).into()).map(|bit| (left + x as i64 + bit as i64, top + y as i64 + row as i64)));
+                    points.extend(
+                        set_bits(leaf.row(row).into())
+                            .map(|bit| (left + x as i64 + bit as i64, top + y as i64 + row as i64)),
+                    );
                 }
             }
             Ok(())

@@ -24,16 +24,18 @@ impl Cells {
         // A key says, for each axis, whether the rectangle ends within this square.
         let split = |level: u32, ends: [bool; 2]| {
             array::from_fn(|quarter| {
-                let along = |axis: usize| match (ends[axis], sides[axis].bit(u64::from(level - 1)), quarter >> axis & 1 == 1) {
-                    (false, _, _) | (true, true, false) => Some(false),
-                    (true, false, true) => None,
-                    (true, _, _) => Some(true),
-                };
+                let along =
+                    |axis: usize| match (ends[axis], sides[axis].bit(u64::from(level - 1)), quarter >> axis & 1 == 1) {
+                        (false, _, _) | (true, true, false) => Some(false),
+                        (true, false, true) => None,
+                        (true, _, _) => Some(true),
+                    };
                 Some([along(0)?, along(1)?])
             })
         };
         let leaf = |ends: [bool; 2]| {
-            let extent = |axis: usize| if ends[axis] { (sides[axis] % LEAF_SIDE).to_usize().unwrap_or(0) } else { LEAF_SIDE };
+            let extent =
+                |axis: usize| if ends[axis] { (sides[axis] % LEAF_SIDE).to_usize().unwrap_or(0) } else { LEAF_SIDE };
             let (row, rows) = (((1u64 << extent(0)) - 1) as u32, extent(1));
             Leaf::from_rows(|y| if y < rows { row } else { 0 })
         };
@@ -57,7 +59,8 @@ impl Cells {
         let aligned_to = offset.each_ref().map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX));
         // A key is the 2×2 old nodes under a new one, less those that an aligned axis never reads.
         let key = |level: u32, block: Quad| {
-            let unread = |quarter: usize| (0..2).any(|axis| quarter >> axis & 1 == 1 && aligned_to[axis] >= level.into());
+            let unread =
+                |quarter: usize| (0..2).any(|axis| quarter >> axis & 1 == 1 && aligned_to[axis] >= level.into());
             array::from_fn(|quarter| if unread(quarter) { 0 } else { block[quarter] })
         };
         let split = |level: u32, block: Quad| {
@@ -77,7 +80,9 @@ impl Cells {
 
     /// The same cells in the smallest tree that starts at the corner of their bounds.
     pub fn normalized(&self) -> Self {
-        self.bounds().map_or_else(Self::default, |bounds| self.reframed(&bounds.x, &bounds.y, level_for(&bounds.width.max(bounds.height))))
+        self.bounds().map_or_else(Self::default, |bounds| {
+            self.reframed(&bounds.x, &bounds.y, level_for(&bounds.width.max(bounds.height)))
+        })
     }
 
     /// The cells that are in either.
@@ -110,7 +115,9 @@ impl Cells {
             let (a, b) = (ours.children(level, a), theirs.children(level, b));
             array::from_fn(|quarter| Some((a[quarter], b[quarter])).filter(|&pair| pair != (0, 0)))
         };
-        let leaf = |(a, b): (u32, u32)| Leaf(array::from_fn(|i| operation(ours.leaves[a as usize].0[i], theirs.leaves[b as usize].0[i])));
+        let leaf = |(a, b): (u32, u32)| {
+            Leaf(array::from_fn(|i| operation(ours.leaves[a as usize].0[i], theirs.leaves[b as usize].0[i])))
+        };
         Self::new(Tree::grow(ours.level(), (ours.root(), theirs.root()), split, leaf), self.x.clone(), self.y.clone())
     }
 

@@ -117,11 +117,15 @@ impl Pattern {
         let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.bounds()?))) else {
             return Ok(());
         };
-        let sizes = format!("the pattern is {}x{} and the grid is {}x{}", bounds.width, bounds.height, grid.width, grid.height);
+        let sizes =
+            format!("the pattern is {}x{} and the grid is {}x{}", bounds.width, bounds.height, grid.width, grid.height);
         if bounds.width > grid.width || bounds.height > grid.height {
             Err(format!("{sizes}: it does not fit"))
         } else if !grid.contains(&bounds) {
-            Err(format!("{sizes}, but starts at {},{}: at {},{} the pattern does not fit", grid.x, grid.y, bounds.x, bounds.y))
+            Err(format!(
+                "{sizes}, but starts at {},{}: at {},{} the pattern does not fit",
+                grid.x, grid.y, bounds.x, bounds.y
+            ))
         } else {
             Ok(())
         }

@@ -19,7 +19,12 @@ pub struct Rect {
 }
 
 impl Rect {
-    pub(crate) fn new(x: impl Into<BigInt>, y: impl Into<BigInt>, width: impl Into<BigUint>, height: impl Into<BigUint>) -> Self {
+    pub(crate) fn new(
+        x: impl Into<BigInt>,
+        y: impl Into<BigInt>,
+        width: impl Into<BigUint>,
+        height: impl Into<BigUint>,
+    ) -> Self {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 

@@ -42,7 +42,9 @@ impl Shades {
         for leaf in &tree.leaves {
             let counts = sixteenths(leaf);
             thumbnails.push(counts.map(|row| row.map(|count| by_count[usize::from(count)])));
-            let quarter = |q: usize| (0..4).map(|i| u32::from(counts[q / 2 * 2 + i / 2][q % 2 * 2 + i % 2])).sum::<u32>() as f32 / 256.0;
+            let quarter = |q: usize| {
+                (0..4).map(|i| u32::from(counts[q / 2 * 2 + i / 2][q % 2 * 2 + i % 2])).sum::<u32>() as f32 / 256.0
+            };
             summaries.push(summary(array::from_fn(quarter)));
         }
         let mut levels = vec![thumbnails];
@@ -51,7 +53,8 @@ impl Shades {
                 .iter()
                 .map(|quad| {
                     let parts = quad.map(|child| summaries[child as usize]);
-                    let thumbnail: Thumbnail = array::from_fn(|y| array::from_fn(|x| parts[y / 2 * 2 + x / 2].1[y % 2 * 2 + x % 2]));
+                    let thumbnail: Thumbnail =
+                        array::from_fn(|y| array::from_fn(|x| parts[y / 2 * 2 + x / 2].1[y % 2 * 2 + x % 2]));
                     (thumbnail, summary(parts.map(|part| part.0)))
                 })
                 .unzip();

@@ -34,7 +34,12 @@ impl Tree {
     /// A key is anything that determines a square of its level. `split` gives the keys of a
     /// square's quarters, with `None` for empty ones, and is called once for each distinct key.
     /// Equal squares built at the same level give equal trees.
-    pub fn grow<K: Hash + Eq + Copy>(level: u32, root: K, split: impl FnMut(u32, K) -> [Option<K>; 4], mut leaf: impl FnMut(K) -> Leaf) -> Self {
+    pub fn grow<K: Hash + Eq + Copy>(
+        level: u32,
+        root: K,
+        split: impl FnMut(u32, K) -> [Option<K>; 4],
+        mut leaf: impl FnMut(K) -> Leaf,
+    ) -> Self {
         let (keys, mut levels) = unfold(level, root, split);
         let mut leaves = Interner::new(Leaf::EMPTY);
         let mut renamed = vec![0];
@@ -48,7 +53,12 @@ impl Tree {
     }
 
     /// [`Tree::grow`] for keys that all stand for different, non-empty squares.
-    pub fn grow_distinct<K: Hash + Eq + Copy>(level: u32, root: K, split: impl FnMut(u32, K) -> [Option<K>; 4], leaf: impl FnMut(K) -> Leaf) -> Self {
+    pub fn grow_distinct<K: Hash + Eq + Copy>(
+        level: u32,
+        root: K,
+        split: impl FnMut(u32, K) -> [Option<K>; 4],
+        leaf: impl FnMut(K) -> Leaf,
+    ) -> Self {
         let (keys, levels) = unfold(level, root, split);
         Self::new([Leaf::EMPTY].into_iter().chain(keys.into_iter().map(leaf)).collect(), levels)
     }
@@ -88,7 +98,11 @@ impl Tree {
 }
 
 /// Splits keys level by level. Returns the leaves' keys, and the levels above them, lowest first.
-fn unfold<K: Hash + Eq + Copy>(level: u32, root: K, mut split: impl FnMut(u32, K) -> [Option<K>; 4]) -> (Vec<K>, Vec<Vec<Quad>>) {
+fn unfold<K: Hash + Eq + Copy>(
+    level: u32,
+    root: K,
+    mut split: impl FnMut(u32, K) -> [Option<K>; 4],
+) -> (Vec<K>, Vec<Vec<Quad>>) {
     let mut keys = vec![root];
     let mut levels = Vec::new();
     for level in (LEAF_LEVEL + 1..=level).rev() {

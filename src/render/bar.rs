@@ -23,11 +23,18 @@ pub struct Bar<A> {
 impl<A: Clone> Bar<A> {
     /// The areas of the buttons and then of the speed, and the top of the figures.
     fn layout(&self, font: &mut Font, width: i32) -> (Vec<Area>, i32) {
-        let labels = self.buttons.iter().enumerate().map(|(index, button)| if index == 0 { self.widest_first } else { &button.label });
+        let labels = self
+            .buttons
+            .iter()
+            .enumerate()
+            .map(|(index, button)| if index == 0 { self.widest_first } else { &button.label });
         let mut sizes: Vec<_> = labels.map(|label| font.button_size(label)).collect();
         sizes.push((font.scaled(200), font.scaled(23)));
         let margin = font.scaled(4);
-        let areas: Vec<Area> = flow(sizes, width - 2 * margin, margin).into_iter().map(|area| Area { x: area.x + margin, y: area.y + margin + 1, ..area }).collect();
+        let areas: Vec<Area> = flow(sizes, width - 2 * margin, margin)
+            .into_iter()
+            .map(|area| Area { x: area.x + margin, y: area.y + margin + 1, ..area })
+            .collect();
         let bottom = areas.last().map_or(0, Area::bottom) + font.scaled(2);
         (areas, bottom)
     }
@@ -48,7 +55,10 @@ impl<A: Clone> Bar<A> {
         let lines = ui.font.wrap(text, over.width - 2 * margin);
         let top = over.bottom() - lines.len() as i32 * line - margin;
         ui.card(Area { y: top, height: over.bottom() - top, ..over });
-        lines.iter().zip(0..).for_each(|(text, index)| _ = ui.text((margin, top + margin / 2 + index * line), text, ui.theme.alarm));
+        lines
+            .iter()
+            .zip(0..)
+            .for_each(|(text, index)| _ = ui.text((margin, top + margin / 2 + index * line), text, ui.theme.alarm));
     }
 
     /// Draws it.
@@ -61,7 +71,10 @@ impl<A: Clone> Bar<A> {
         places.iter_mut().for_each(|place| place.y += area.y);
         self.buttons.iter().zip(&places).for_each(|(button, &place)| ui.button(place, button));
         if let Some(&place) = places.last() {
-            let (place, side) = (Area { x: (area.right() - place.width - ui.font.scaled(4)).max(place.x), ..place }, ui.font.scaled(24));
+            let (place, side) = (
+                Area { x: (area.right() - place.width - ui.font.scaled(4)).max(place.x), ..place },
+                ui.font.scaled(24),
+            );
             let (slower, speed, faster) = &self.speed;
             ui.button(Area { width: side, ..place }, slower);
             ui.button(Area { x: place.right() - side, width: side, ..place }, faster);
@@ -70,7 +83,11 @@ impl<A: Clone> Bar<A> {
         }
 
         let (top, room) = (area.y + top, area.width - 2 * margin);
-        let sizes: Vec<_> = self.figures.iter().map(|(label, value, _)| (ui.font.width(label) + ui.font.width(value) + 3 * margin, line)).collect();
+        let sizes: Vec<_> = self
+            .figures
+            .iter()
+            .map(|(label, value, _)| (ui.font.width(label) + ui.font.width(value) + 3 * margin, line))
+            .collect();
         let mut end = (0, top);
         for ((label, value, action), place) in self.figures.iter().zip(flow(sizes, room + 3 * margin, 0)) {
             let place = Area { x: place.x + margin, y: place.y + top, width: place.width - 3 * margin, ..place };
@@ -98,7 +115,10 @@ impl<A: Clone> Bar<A> {
             }
         }
         if let Some(progress) = self.progress {
-            ui.surface.fill(Area { width: (f64::from(area.width) * progress) as i32, height: ui.font.scaled(3), ..area }, ui.colors.alive);
+            ui.surface.fill(
+                Area { width: (f64::from(area.width) * progress) as i32, height: ui.font.scaled(3), ..area },
+                ui.colors.alive,
+            );
         }
     }
 }

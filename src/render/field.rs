@@ -24,11 +24,21 @@ impl Field<'_> {
     /// The shades in the visible part, that part, and how many pixels of the first dot are left out.
     fn raster<'c>(&self, cells: &'c Cells, surface: &Surface) -> (Raster<'c>, Area, [usize; 2]) {
         let (visible, size) = (self.area.within(surface.area()), self.view.pixels);
-        let corner = [&self.view.corner[0] + (visible.x - self.area.x), &self.view.corner[1] + (visible.y - self.area.y)];
+        let corner =
+            [&self.view.corner[0] + (visible.x - self.area.x), &self.view.corner[1] + (visible.y - self.area.y)];
         let first = corner.each_ref().map(|pixel| floor_div(pixel, size));
         let hidden = [0, 1].map(|axis| (&corner[axis] - &first[axis] * size).to_usize().unwrap_or(0));
         let dots = |pixels: i32, hidden: usize| (pixels as usize + hidden).div_ceil(size as usize);
-        (Raster::new(cells, self.view.shift, first, (dots(visible.width, hidden[0]), dots(visible.height, hidden[1]))), visible, hidden)
+        (
+            Raster::new(
+                cells,
+                self.view.shift,
+                first,
+                (dots(visible.width, hidden[0]), dots(visible.height, hidden[1])),
+            ),
+            visible,
+            hidden,
+        )
     }
 
     fn area_of(&self, rect: &Rect) -> Area {
@@ -55,7 +65,9 @@ pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors
                 let color = palette[usize::from(shade)];
                 if size <= 4 { line[start..][..4].fill(color) } else { line[start..][..size].fill(color) }
             }
-            lines.into_iter().for_each(|color| line.iter_mut().skip(size - 1).step_by(size).for_each(|pixel| *pixel = color));
+            lines
+                .into_iter()
+                .for_each(|color| line.iter_mut().skip(size - 1).step_by(size).for_each(|pixel| *pixel = color));
         }
         match lines {
             Some(color) if y % size == size - 1 => row.fill(color),
@@ -66,8 +78,14 @@ pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors
         let (inside, outside) = (field.area_of(&Rect::of_grid(grid)), mix(colors.dead, 0x808080, 72));
         surface.fill(Area { height: inside.y - visible.y, ..visible }.within(visible), outside);
         surface.fill(Area { width: inside.x - visible.x, ..visible }.within(visible), outside);
-        surface.fill(Area { y: inside.bottom(), height: visible.bottom() - inside.bottom(), ..visible }.within(visible), outside);
-        surface.fill(Area { x: inside.right(), width: visible.right() - inside.right(), ..visible }.within(visible), outside);
+        surface.fill(
+            Area { y: inside.bottom(), height: visible.bottom() - inside.bottom(), ..visible }.within(visible),
+            outside,
+        );
+        surface.fill(
+            Area { x: inside.right(), width: visible.right() - inside.right(), ..visible }.within(visible),
+            outside,
+        );
     }
 }
 
@@ -90,7 +108,12 @@ pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: 
     let inner = if field.view.pixels >= LINED { size - 1 } else { size };
     surface.set_clip(visible);
     for (row, y) in (visible.y - hidden[1] as i32..visible.bottom()).step_by(size as usize).enumerate() {
-        let marked = ours.row(row).iter().zip(theirs.row(row)).zip(0..).filter(|&((&ours, &theirs), _)| ours != 0 && theirs == 0);
+        let marked = ours
+            .row(row)
+            .iter()
+            .zip(theirs.row(row))
+            .zip(0..)
+            .filter(|&((&ours, &theirs), _)| ours != 0 && theirs == 0);
         for (_, column) in marked {
             let dot = Area::new(visible.x - hidden[0] as i32 + column * size, y, inner, inner);
             if solid { surface.outline(dot, (size / 5).clamp(1, 6), color) } else { surface.tint(dot, color, 150) }

@@ -45,11 +45,16 @@ impl Font {
         self.glyphs.entry(letter).or_insert_with(|| {
             let glyph = face.scaled_glyph(if letter.is_control() { ' ' } else { letter });
             let advance = face.h_advance(glyph.id).round() as i32;
-            let Some(outline) = face.outline_glyph(glyph) else { return Glyph { area: Area::default(), coverage: Vec::new(), advance } };
+            let Some(outline) = face.outline_glyph(glyph) else {
+                return Glyph { area: Area::default(), coverage: Vec::new(), advance };
+            };
             let bounds = outline.px_bounds();
-            let area = Area::new(bounds.min.x as i32, bounds.min.y as i32, bounds.width() as i32, bounds.height() as i32);
+            let area =
+                Area::new(bounds.min.x as i32, bounds.min.y as i32, bounds.width() as i32, bounds.height() as i32);
             let mut coverage = vec![0; (area.width * area.height) as usize];
-            outline.draw(|x, y, part| coverage[(y * area.width as u32 + x) as usize] = (part.max(0.0).powf(0.8) * 255.0) as u8);
+            outline.draw(|x, y, part| {
+                coverage[(y * area.width as u32 + x) as usize] = (part.max(0.0).powf(0.8) * 255.0) as u8
+            });
             Glyph { area, coverage, advance }
         })
     }

@@ -17,9 +17,15 @@ impl Graph {
     /// Draws it at the bottom right of an area.
     pub fn draw<A: Clone>(&self, ui: &mut Ui<A>, over: Area) {
         let (margin, line, clip) = (ui.font.scaled(8), ui.font.line_height(), ui.surface.area());
-        let (width, height) = (ui.font.scaled(340).min(over.width - 2 * margin), ui.font.scaled(160).min(over.height - 2 * margin));
+        let (width, height) =
+            (ui.font.scaled(340).min(over.width - 2 * margin), ui.font.scaled(160).min(over.height - 2 * margin));
         let frame = Area::new(over.right() - width - margin, over.bottom() - height - margin, width, height);
-        let plot = Area::new(frame.x + margin, frame.y + line + margin, width - 2 * margin, height - 2 * line - margin * 3 / 2);
+        let plot = Area::new(
+            frame.x + margin,
+            frame.y + line + margin,
+            width - 2 * margin,
+            height - 2 * line - margin * 3 / 2,
+        );
         ui.card(frame);
         ui.surface.set_clip(frame.inset(1).within(clip));
         ui.text((plot.x, frame.y + margin / 2), &self.title, ui.theme.ink);
@@ -27,12 +33,22 @@ impl Graph {
         let x = plot.right() - ui.font.width(&self.ends[1]);
         ui.text((x, plot.bottom() + 2), &self.ends[1], ui.theme.faint);
         ui.surface.fill(Area { y: plot.bottom(), height: 1, ..plot }, ui.theme.rule);
-        let pixel = |&(x, y): &(f64, f64)| (plot.x + (x * f64::from(plot.width - 1)) as i32, plot.bottom() - 1 - (y * f64::from(plot.height - 1)) as i32);
+        let pixel = |&(x, y): &(f64, f64)| {
+            (
+                plot.x + (x * f64::from(plot.width - 1)) as i32,
+                plot.bottom() - 1 - (y * f64::from(plot.height - 1)) as i32,
+            )
+        };
         let pixels: Vec<_> = self.points.iter().map(pixel).collect();
         for (from, to) in pixels.iter().zip(pixels.iter().skip(1).chain(pixels.last())) {
             let steps = (to.0 - from.0).abs().max((to.1 - from.1).abs()).max(1);
             for step in 0..=steps {
-                let dot = Area::new(from.0 + (to.0 - from.0) * step / steps, from.1 + (to.1 - from.1) * step / steps, ui.font.scaled(2), ui.font.scaled(2));
+                let dot = Area::new(
+                    from.0 + (to.0 - from.0) * step / steps,
+                    from.1 + (to.1 - from.1) * step / steps,
+                    ui.font.scaled(2),
+                    ui.font.scaled(2),
+                );
                 ui.surface.fill(dot, ui.colors.alive);
             }
         }

@@ -63,7 +63,11 @@ impl<A: Clone> Item<A> {
     fn draw(&self, ui: &mut Ui<A>, area: Area) {
         let (theme, line, gap) = (ui.theme, ui.font.line_height(), ui.font.scaled(6));
         let paragraph = |ui: &mut Ui<A>, text: &str, (x, y): (i32, i32), width: i32, color| {
-            ui.font.wrap(text, width).iter().zip(0..).for_each(|(text, index)| _ = ui.text((x, y + index * line), text, color));
+            ui.font
+                .wrap(text, width)
+                .iter()
+                .zip(0..)
+                .for_each(|(text, index)| _ = ui.text((x, y + index * line), text, color));
         };
         match self {
             Self::Text(text) => paragraph(ui, text, (area.x, area.y), area.width, theme.ink),
@@ -89,11 +93,22 @@ impl<A: Clone> Item<A> {
                 if let Some(bounds) = pattern.bounds() {
                     let mut view = Viewport::fitting(&bounds, (side - gap, side - gap), side as u32 / 7);
                     view.pan(-gap / 2, -gap / 2);
-                    draw_cells(&mut ui.surface, Field { view: &view, area: frame }, pattern, &Colors { grid: None, ..ui.colors });
+                    draw_cells(
+                        &mut ui.surface,
+                        Field { view: &view, area: frame },
+                        pattern,
+                        &Colors { grid: None, ..ui.colors },
+                    );
                 }
                 ui.surface.outline(frame, 1, theme.rule);
                 ui.text((area.x + indent, frame.y + gap / 3), title, theme.ink);
-                paragraph(ui, caption, (area.x + indent, frame.y + line + gap), area.width - ui.font.scaled(84), theme.faint);
+                paragraph(
+                    ui,
+                    caption,
+                    (area.x + indent, frame.y + line + gap),
+                    area.width - ui.font.scaled(84),
+                    theme.faint,
+                );
                 let (width, height) = ui.font.button_size(&button.label);
                 ui.button(Area::new(area.right() - width - gap, frame.y, width, height), button);
             }
@@ -108,7 +123,9 @@ impl<A: Clone> Item<A> {
             }
             Self::Buttons(buttons) => {
                 let places = flow(buttons.iter().map(|button| ui.font.button_size(&button.label)), area.width, gap);
-                buttons.iter().zip(places).for_each(|(button, place)| ui.button(Area { x: place.x + area.x, y: place.y + area.y, ..place }, button));
+                buttons.iter().zip(places).for_each(|(button, place)| {
+                    ui.button(Area { x: place.x + area.x, y: place.y + area.y, ..place }, button)
+                });
             }
         }
     }
@@ -149,7 +166,12 @@ impl<A: Clone> Panel<A> {
             }
         }
         if hidden > 0 && body.height > 0 {
-            let thumb = Area::new(body.right() - margin / 2, body.y + scroll * body.height / content, margin / 4, body.height * body.height / content);
+            let thumb = Area::new(
+                body.right() - margin / 2,
+                body.y + scroll * body.height / content,
+                margin / 4,
+                body.height * body.height / content,
+            );
             ui.surface.fill(thumb, ui.theme.rule);
         }
         ui.surface.set_clip(clip);

@@ -30,13 +30,19 @@ pub fn save_png(path: &Path, pixels: &[Color], (width, height): (u16, u16)) -> R
         let mut encoder = png::Encoder::new(out, width.into(), height.into());
         encoder.set_color(png::ColorType::Rgb);
         let bytes: Vec<u8> = pixels.iter().flat_map(rgb).collect();
-        let written = encoder.write_header().and_then(|mut writer| writer.write_image_data(&bytes).and_then(|()| writer.finish()));
+        let written = encoder
+            .write_header()
+            .and_then(|mut writer| writer.write_image_data(&bytes).and_then(|()| writer.finish()));
         written.map_err(|error| Error::io(path.display(), error.into()))
     })
 }
 
 /// Saves frames from [`draw`] as a GIF that loops at ten frames a second.
-pub fn save_gif(path: &Path, frames: impl Iterator<Item = Result<Vec<Color>>>, (width, height): (u16, u16)) -> Result<()> {
+pub fn save_gif(
+    path: &Path,
+    frames: impl Iterator<Item = Result<Vec<Color>>>,
+    (width, height): (u16, u16),
+) -> Result<()> {
     let failed = |error| Error::io(path.display(), io::Error::other(error));
     write_atomically(path, |out| {
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(failed)?;
@@ -51,7 +57,14 @@ pub fn save_gif(path: &Path, frames: impl Iterator<Item = Result<Vec<Color>>>, (
                 });
                 buffer.resize(buffer.len() + run.len(), index);
             }
-            let frame = gif::Frame { width, height, delay: 10, palette: Some(palette), buffer: buffer.into(), ..gif::Frame::default() };
+            let frame = gif::Frame {
+                width,
+                height,
+                delay: 10,
+                palette: Some(palette),
+                buffer: buffer.into(),
+                ..gif::Frame::default()
+            };
             encoder.write_frame(&frame).map_err(failed)?;
         }
         encoder.into_inner().map(drop).map_err(failed)

@@ -13,7 +13,7 @@ const SPREAD: [[u8; 8]; 256] = {
     let mut table = [[0; 8]; 256];
     let mut at = 0;
     while at < 256 * 8 {
-        table[at / 8][at % 8] = if at / 8 >> (at % 8) & 1 == 1 { 255 } else { 0 };
+        table[at / 8][at % 8] = if (at / 8) >> (at % 8) & 1 == 1 { 255 } else { 0 };
         at += 1;
     }
     table
@@ -47,8 +47,23 @@ impl<'a> Raster<'a> {
         let block = cells.block_at(shift + span, &(&x << shift), &(&y << shift));
         let [left, top] = [x, y].map(|dot| (&dot - (&dot >> span << span)).to_usize().unwrap_or(0));
         let stride = (left % BAND + width).next_multiple_of(BAND);
-        let by_count = std::array::from_fn(|count| if count == 0 { 0 } else { shade(count as f32 / (1 << (2 * shift.min(2))) as f32) });
-        Self { tree: &cells.tree, shift, block, span, left, top, width, band: vec![0; stride * BAND], stride, loaded: None, by_count }
+        let by_count =
+            std::array::from_fn(
+                |count| if count == 0 { 0 } else { shade(count as f32 / (1 << (2 * shift.min(2))) as f32) },
+            );
+        Self {
+            tree: &cells.tree,
+            shift,
+            block,
+            span,
+            left,
+            top,
+            width,
+            band: vec![0; stride * BAND],
+            stride,
+            loaded: None,
+            by_count,
+        }
     }
 
     /// The shades of one row of the view.
@@ -60,7 +75,12 @@ impl<'a> Raster<'a> {
             self.band.fill(0);
             for (quarter, node) in self.block.into_iter().enumerate() {
                 let (x, y) = ((quarter % 2) << self.span, (quarter / 2) << self.span);
-                self.find(node, self.span, x as isize - (self.left / BAND * BAND) as isize, y as isize - band_top as isize);
+                self.find(
+                    node,
+                    self.span,
+                    x as isize - (self.left / BAND * BAND) as isize,
+                    y as isize - band_top as isize,
+                );
             }
         }
         &self.band[y % BAND * self.stride + self.left % BAND..][..self.width]
@@ -89,24 +109,27 @@ impl<'a> Raster<'a> {
         } else if level <= tree.level() && span <= 2 {
             let thumbnail = tree.thumbnails((level - LEAF_LEVEL) as usize)[node as usize];
             for part in 0..16 {
-                let dot = &mut self.band[at + (part / 4 >> (2 - span)) * stride + (part % 4 >> (2 - span))];
+                let dot = &mut self.band[at + ((part / 4) >> (2 - span)) * stride + ((part % 4) >> (2 - span))];
                 *dot = thumbnail[part / 4][part % 4].max(*dot);
             }
         } else if span == 0 {
             self.band[at] = shade(0.0);
         } else if span == 4 && level <= tree.level() && level >= LEAF_LEVEL + 2 {
             // Most of the work of a zoomed-out view: sixteen thumbnails, with no more tests.
-            let (thumbnails, middle) = (tree.thumbnails((level - 2 - LEAF_LEVEL) as usize), &tree.levels()[(level - 2 - LEAF_LEVEL) as usize]);
+            let (thumbnails, middle) =
+                (tree.thumbnails((level - 2 - LEAF_LEVEL) as usize), &tree.levels()[(level - 2 - LEAF_LEVEL) as usize]);
             let quads = tree.children(level, node).map(|child| middle[child as usize]);
             for y in 0..4 {
-                let parts: [_; 4] = std::array::from_fn(|x| thumbnails[quads[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2] as usize]);
+                let parts: [_; 4] =
+                    std::array::from_fn(|x| thumbnails[quads[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2] as usize]);
                 for row in 0..4 {
-                    let shades = [parts[0][row], parts[1][row], parts[2][row], parts[3][row]];
+                    let shades = parts.map(|part| part[row]);
                     self.band[at + (y * 4 + row) * stride..][..16].copy_from_slice(shades.as_flattened());
                 }
             }
         } else {
-            for (quarter, child) in tree.children(level, node).into_iter().enumerate().filter(|&(_, child)| child != 0) {
+            for (quarter, child) in tree.children(level, node).into_iter().enumerate().filter(|&(_, child)| child != 0)
+            {
                 self.paint(child, span - 1, at + ((quarter % 2 + quarter / 2 * stride) << (span - 1)));
             }
         }
@@ -118,14 +141,17 @@ impl<'a> Raster<'a> {
         for y in 0..LEAF_SIDE >> self.shift {
             let dots = &mut self.band[at + y * self.stride..][..LEAF_SIDE >> self.shift];
             match self.shift {
-                0 => dots.copy_from_slice(leaf.row(y).to_le_bytes().map(|eight| SPREAD[usize::from(eight)]).as_flattened()),
+                0 => dots
+                    .copy_from_slice(leaf.row(y).to_le_bytes().map(|eight| SPREAD[usize::from(eight)]).as_flattened()),
                 1 => {
-                    let counts = [0, 2].map(|odd| (pairs(2 * y) >> odd & 0x3333_3333) + (pairs(2 * y + 1) >> odd & 0x3333_3333));
+                    let counts =
+                        [0, 2].map(|odd| (pairs(2 * y) >> odd & 0x3333_3333) + (pairs(2 * y + 1) >> odd & 0x3333_3333));
                     (0..16).for_each(|x| dots[x] = self.by_count[(counts[x % 2] >> (x / 2 * 4)) as usize & 15]);
                 }
                 _ => {
                     let fours = |y: usize| (pairs(y) & 0x3333_3333) + (pairs(y) >> 2 & 0x3333_3333);
-                    let counts = [0, 4].map(|odd| (0..4).map(|row| fours(4 * y + row) >> odd & 0x0f0f_0f0f).sum::<u32>());
+                    let counts =
+                        [0, 4].map(|odd| (0..4).map(|row| fours(4 * y + row) >> odd & 0x0f0f_0f0f).sum::<u32>());
                     (0..8).for_each(|x| dots[x] = self.by_count[(counts[x % 2] >> (x / 2 * 8)) as usize & 31]);
                 }
             }

@@ -50,7 +50,9 @@ impl Area {
 
 /// `from`, taken `amount` / 255 of the way to `to`.
 pub fn mix(from: Color, to: Color, amount: u8) -> Color {
-    let channel = |shift: u32| ((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255 << shift;
+    let channel = |shift: u32| {
+        (((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255) << shift
+    };
     channel(16) | channel(8) | channel(0)
 }
 
@@ -80,7 +82,11 @@ impl<'a> Surface<'a> {
     /// The rows of an area, as far as it may be drawn on.
     pub fn rows(&mut self, area: Area) -> impl Iterator<Item = &mut [Color]> {
         let area = area.within(self.clip);
-        let rows = self.pixels.chunks_exact_mut(self.width).skip(area.y as usize).take(if area.width > 0 { area.height as usize } else { 0 });
+        let rows = self.pixels.chunks_exact_mut(self.width).skip(area.y as usize).take(if area.width > 0 {
+            area.height as usize
+        } else {
+            0
+        });
         rows.map(move |row| &mut row[area.x as usize..area.right() as usize])
     }
 

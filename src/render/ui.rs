@@ -28,7 +28,15 @@ impl Theme {
         let [_, red, green, blue] = colors.dead.to_be_bytes().map(u32::from);
         let is_dark = 3 * red + 6 * green + blue < 1280;
         let (paper, ink, alarm) = if is_dark { (0x24262e, 0xf0f0f0, 0xff8a80) } else { (0xffffff, 0x16161c, 0xb3261e) };
-        Self { paper, bar: mix(paper, ink, 14), rule: mix(paper, ink, 60), ink, faint: mix(paper, ink, 165), hover: mix(paper, 0x4a7dff, 48), alarm }
+        Self {
+            paper,
+            bar: mix(paper, ink, 14),
+            rule: mix(paper, ink, 60),
+            ink,
+            faint: mix(paper, ink, 165),
+            hover: mix(paper, 0x4a7dff, 48),
+            alarm,
+        }
     }
 }
 
@@ -91,10 +99,15 @@ impl<'a, A: Clone> Ui<'a, A> {
     pub fn strip(&mut self, over: Area, buttons: &[Button<A>]) {
         let gap = self.font.scaled(4);
         let places = flow(buttons.iter().map(|button| self.font.button_size(&button.label)), over.width - 4 * gap, gap);
-        let Some((width, height)) = places.iter().map(Area::right).max().zip(places.last().map(Area::bottom)) else { return };
+        let Some((width, height)) = places.iter().map(Area::right).max().zip(places.last().map(Area::bottom)) else {
+            return;
+        };
         let (x, y) = (over.x + (over.width - width) / 2, over.bottom() - height - 2 * gap);
         self.card(Area::new(x, y, width, height).inset(-gap));
-        buttons.iter().zip(places).for_each(|(button, place)| self.button(Area { x: place.x + x, y: place.y + y, ..place }, button));
+        buttons
+            .iter()
+            .zip(places)
+            .for_each(|(button, place)| self.button(Area { x: place.x + x, y: place.y + y, ..place }, button));
     }
 
     /// Draws a button.
@@ -102,7 +115,10 @@ impl<'a, A: Clone> Ui<'a, A> {
         let is_hovered = self.hotspot(area, Some(button.action.clone()));
         self.surface.fill(area, if is_hovered { self.theme.hover } else { self.theme.paper });
         self.surface.outline(area, 1, self.theme.rule);
-        let corner = (area.x + (area.width - self.font.width(&button.label)) / 2, area.y + (area.height - self.font.line_height() + 1) / 2);
+        let corner = (
+            area.x + (area.width - self.font.width(&button.label)) / 2,
+            area.y + (area.height - self.font.line_height() + 1) / 2,
+        );
         self.text(corner, &button.label, self.theme.ink);
     }
 }

@@ -31,12 +31,15 @@ impl Viewport {
     /// The closest view, up to `largest` pixels a cell, that has a rectangle in the middle of an area.
     pub fn fitting(rect: &Rect, (width, height): (i32, i32), largest: u32) -> Self {
         let sides = [(&rect.width, width.max(2) as u32), (&rect.height, height.max(2) as u32)];
-        let pixels = sides.iter().map(|&(cells, room)| (BigUint::from(room) / cells).to_u32().unwrap_or(0)).fold(largest, u32::min);
+        let pixels = sides
+            .iter()
+            .map(|&(cells, room)| (BigUint::from(room) / cells).to_u32().unwrap_or(0))
+            .fold(largest, u32::min);
         // A dot may straddle each end, so one pixel is kept spare.
         let needed = |&(cells, room): &(&BigUint, u32)| ((cells - 1u32) / (room - 1)).bits() as u32;
         let shift = if pixels > 0 { 0 } else { sides.iter().map(needed).max().unwrap_or(0) };
         let pixels = pixels.max(1);
-        let corner = |low: &BigInt, high: BigInt, room: i32| (((low + high) * pixels >> shift) - room + 1) >> 1;
+        let corner = |low: &BigInt, high: BigInt, room: i32| ((((low + high) * pixels) >> shift) - room + 1) >> 1;
         Self { pixels, shift, corner: [corner(&rect.x, rect.right(), width), corner(&rect.y, rect.bottom(), height)] }
     }
 
@@ -60,9 +63,12 @@ impl Viewport {
 
     /// The pixels that show a rectangle of cells, cut off far outside the view.
     pub fn area_of(&self, rect: &Rect) -> Area {
-        let pixel = |dot: BigInt, axis: usize| (dot * self.pixels - &self.corner[axis]).clamp((-FAR).into(), FAR.into()).to_i32().unwrap_or(0);
+        let pixel = |dot: BigInt, axis: usize| {
+            (dot * self.pixels - &self.corner[axis]).clamp((-FAR).into(), FAR.into()).to_i32().unwrap_or(0)
+        };
         let (x, y) = (pixel(&rect.x >> self.shift, 0), pixel(&rect.y >> self.shift, 1));
-        let (right, bottom) = (pixel(((rect.right() - 1) >> self.shift) + 1, 0), pixel(((rect.bottom() - 1) >> self.shift) + 1, 1));
+        let (right, bottom) =
+            (pixel(((rect.right() - 1) >> self.shift) + 1, 0), pixel(((rect.bottom() - 1) >> self.shift) + 1, 1));
         Area::new(x, y, right - x, bottom - y)
     }
 
@@ -81,7 +87,7 @@ impl Viewport {
             (false, now, _) => (CELL_SIZES.into_iter().rfind(|&size| size < now).unwrap_or(1), 0),
         };
         for (corner, pixel) in self.corner.iter_mut().zip([x, y]) {
-            let middle = ((&*corner + pixel) * 2 + 1) * pixels << self.shift;
+            let middle = (((&*corner + pixel) * 2 + 1) * pixels) << self.shift;
             *corner = (floor_div(&middle, self.pixels) >> (shift + 1)) - pixel;
         }
         (self.pixels, self.shift) = (pixels, shift);

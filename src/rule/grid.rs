@@ -87,7 +87,11 @@ impl fmt::Display for Grid {
             Edges::Shifted { y, .. } => write!(out, "T{width},{height}+{y}"),
             Edges::Klein { mirrors_x, shifted } => {
                 let twist = if shifted { "*+1" } else { "*" };
-                if mirrors_x { write!(out, "K{width}{twist},{height}") } else { write!(out, "K{width},{height}{twist}") }
+                if mirrors_x {
+                    write!(out, "K{width}{twist},{height}")
+                } else {
+                    write!(out, "K{width},{height}{twist}")
+                }
             }
             Edges::Cross => write!(out, "C{width},{height}"),
             Edges::Sphere => write!(out, "S{width}"),
@@ -115,7 +119,11 @@ impl Side {
         let length: u32 = length.ok_or(format!("a side of a grid has at most {} cells", Grid::MAX_SIDE))?;
         let shift = marks.strip_prefix('*').unwrap_or(marks);
         let twisted = shift.len() < marks.len();
-        let shift: i64 = if shift.is_empty() { 0 } else { shift.parse().ok().filter(|_| shift.starts_with(['+', '-'])).ok_or(MALFORMED)? };
+        let shift: i64 = if shift.is_empty() {
+            0
+        } else {
+            shift.parse().ok().filter(|_| shift.starts_with(['+', '-'])).ok_or(MALFORMED)?
+        };
         Ok(Self { length, twisted, shift: shift.rem_euclid(length.max(1).into()) as u32 })
     }
 }
@@ -134,8 +142,12 @@ pub fn parse(suffix: &str) -> Result<Option<Grid>, String> {
         _ if x.length == 0 || y.length == 0 => return Err("grids that are infinite one way are not supported".into()),
         _ if x.shift > 0 && y.shift > 0 => return Err("a grid can have only one shift".into()),
         _ if x.twisted && y.twisted => return Err("a Klein bottle has only one twist".into()),
-        "K" if (if x.twisted { y } else { x }).shift > 0 => return Err("a Klein bottle's shift belongs on its twisted side".into()),
-        "K" => Edges::Klein { mirrors_x: x.twisted, shifted: shifted && (if x.twisted { x } else { y }).length % 2 == 0 },
+        "K" if (if x.twisted { y } else { x }).shift > 0 => {
+            return Err("a Klein bottle's shift belongs on its twisted side".into());
+        }
+        "K" => {
+            Edges::Klein { mirrors_x: x.twisted, shifted: shifted && (if x.twisted { x } else { y }).length % 2 == 0 }
+        }
         _ if twisted => return Err("only a Klein bottle (:K) has a twist".into()),
         "T" if shifted => Edges::Shifted { x: x.shift, y: y.shift },
         _ if shifted => return Err("only a torus or a Klein bottle has a shift".into()),

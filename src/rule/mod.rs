@@ -131,7 +131,11 @@ mod tests {
     #[test]
     fn spellings_have_one_canonical_form() {
         let cases = [
-            ("B3/S23", &["b3s23", "S23/B3", "23/3", "Life", "conway's life", "B3_S32", " B3 / S23 ", "B3/S23:T0,0", "23/3/2"][..]),
+            (
+                "B3/S23",
+                &["b3s23", "S23/B3", "23/3", "Life", "conway's life", "B3_S32", " B3 / S23 ", "B3/S23:T0,0", "23/3/2"]
+                    [..],
+            ),
             ("B3678/S34678", &["Day & Night", "day-and-night", "DayNight"]),
             ("B2/S", &["Seeds", "/2", "B2", "b2s"]),
             ("B23/S", &["B2-3/S"]),

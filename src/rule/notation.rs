@@ -20,7 +20,8 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
     }
     let text = names::notation(text).unwrap_or(text);
     let text: String = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_lowercase()).collect();
-    let digit_after = |prefix| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
+    let digit_after =
+        |prefix| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if (digit_after("r") && text.contains(',')) || (digit_after("") && text.matches(',').count() == 4) {
         return Err("Larger than Life rules are not supported".into());
     }
@@ -34,7 +35,8 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
     };
     let (birth, survival) = split(body)?;
     let lists = [List::parse(birth, neighbourhood)?, List::parse(survival, neighbourhood)?];
-    let table = Table::from_fn(|cells| lists[usize::from(cells & CENTRE != 0)].contains(cells & neighbourhood & !CENTRE));
+    let table =
+        Table::from_fn(|cells| lists[usize::from(cells & CENTRE != 0)].contains(cells & neighbourhood & !CENTRE));
     Ok((table, format!("B{}/S{}{suffix}", lists[0].spelling(), lists[1].spelling())))
 }
 
@@ -50,10 +52,13 @@ fn split(body: &str) -> Result<(&str, &str), &'static str> {
     }
     let (first, second) = match parts[..] {
         [first, second] => (first, second),
-        [both] if both.starts_with(['b', 's']) => both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1)),
+        [both] if both.starts_with(['b', 's']) => {
+            both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1))
+        }
         _ => return Err(UNKNOWN),
     };
-    let (birth, survival) = if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
+    let (birth, survival) =
+        if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
     Ok((birth.strip_prefix('b').unwrap_or(birth), survival.strip_prefix('s').unwrap_or(survival)))
 }
 
@@ -77,7 +82,9 @@ impl List {
             }
             let all = || hensel::letters(count as usize);
             if let Some(wrong) = letters.chars().find(|&letter| !all().any(|known| known == letter)) {
-                return Err(format!("there is no neighbourhood {count}{wrong}; write the rule like B3/S23 or B2-a/S12"));
+                return Err(format!(
+                    "there is no neighbourhood {count}{wrong}; write the rule like B3/S23 or B2-a/S12"
+                ));
             }
             let accepted = list.0[count as usize].get_or_insert_default();
             let named = |letter| letters.is_empty() || letters.contains(letter) != except;
@@ -112,13 +119,20 @@ fn parse_map(data: &str) -> Result<(Table, String), String> {
         86 => MOORE,
         22 => HEXAGONAL,
         6 => VON_NEUMANN,
-        _ if data.rsplit_once('/').is_some_and(|(map, states)| [86, 22, 6].contains(&map.trim_end_matches('=').len()) && states.parse::<u32>().is_ok()) => {
+        _ if data.rsplit_once('/').is_some_and(|(map, states)| {
+            [86, 22, 6].contains(&map.trim_end_matches('=').len()) && states.parse::<u32>().is_ok()
+        }) =>
+        {
             return Err(GENERATIONS.into());
         }
         length => return Err(format!("a MAP rule has 86, 22 or 6 characters after MAP, not {length}")),
     };
-    let lenient = GeneralPurposeConfig::new().with_decode_allow_trailing_bits(true).with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(data).map_err(|_| "the text after MAP is not base64")?;
+    let lenient = GeneralPurposeConfig::new()
+        .with_decode_allow_trailing_bits(true)
+        .with_decode_padding_mode(DecodePaddingMode::Indifferent);
+    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient)
+        .decode(data)
+        .map_err(|_| "the text after MAP is not base64")?;
     let table = Table::from_fn(|cells| {
         let used = (0..9).rev().filter(|bit| neighbourhood >> bit & 1 == 1);
         let entry = used.fold(0, |entry, bit| entry * 2 + (cells >> bit & 1));

@@ -41,7 +41,9 @@ impl Desktop {
         let (dialog, began) = (rfd::FileDialog::new().set_directory(folder), Instant::now());
         let path = match purpose {
             Purpose::Open => dialog.pick_file(),
-            Purpose::Save | Purpose::Picture => dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file(),
+            Purpose::Save | Purpose::Picture => {
+                dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
+            }
         };
         // rfd gives the same answer for a cancelled dialog and for a desktop that has none.
         let is_absent = std::mem::replace(&mut self.was_fruitless, path.is_none()) || began.elapsed() < REACTION;

@@ -28,7 +28,9 @@ impl Display {
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = Window::new(&title, size.0, size.1, options).map_err(|error| {
             let cause = if let minifb::Error::WindowCreate(cause) = error { cause } else { error.to_string() };
-            Error::Invalid(format!("there is no display to open a window on ({cause}); `vivant run` and `vivant term` need none"))
+            Error::Invalid(format!(
+                "there is no display to open a window on ({cause}); `vivant run` and `vivant term` need none"
+            ))
         })?;
         window.set_target_fps(0);
         let keyboard = Keyboard::default();
@@ -89,6 +91,8 @@ impl Display {
             self.title = app.title();
             self.window.set_title(&self.title);
         }
-        self.window.update_with_buffer(&self.pixels, width, height).map_err(|error| Error::Invalid(format!("the window failed: {error}")))
+        self.window
+            .update_with_buffer(&self.pixels, width, height)
+            .map_err(|error| Error::Invalid(format!("the window failed: {error}")))
     }
 }

@@ -59,9 +59,13 @@ impl InputCallback for Keyboard {
         let mut state = self.0.borrow_mut();
         let key = match key {
             Physical::LeftShift | Physical::RightShift => return state.shift = is_down,
-            Physical::LeftSuper | Physical::RightSuper | Physical::LeftCtrl | Physical::RightCtrl => return state.command = is_down && cfg!(target_os = "macos"),
+            Physical::LeftSuper | Physical::RightSuper | Physical::LeftCtrl | Physical::RightCtrl => {
+                return state.command = is_down && cfg!(target_os = "macos");
+            }
             _ if !is_down => return,
-            _ if state.command && (Physical::A..=Physical::Z).contains(&key) => return state.shortcut(char::from(b'a' + (key as u8 - Physical::A as u8))),
+            _ if state.command && (Physical::A..=Physical::Z).contains(&key) => {
+                return state.shortcut(char::from(b'a' + (key as u8 - Physical::A as u8)));
+            }
             Physical::Enter | Physical::NumPadEnter => Key::Enter,
             Physical::Backspace => Key::Backspace,
             Physical::Tab => Key::Tab,

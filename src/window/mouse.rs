@@ -34,14 +34,22 @@ impl Mouse {
                 if std::mem::replace(at, now) != now {
                     events.push(now.map_or(Event::Leave, |(x, y)| Event::Move(x, y)));
                 }
-                let left = window.get_mouse_down(minifb::MouseButton::Left).then_some(if is_shifted { MouseButton::Select } else { MouseButton::Draw });
-                let other = [minifb::MouseButton::Right, minifb::MouseButton::Middle].into_iter().any(|button| window.get_mouse_down(button));
+                let left = window.get_mouse_down(minifb::MouseButton::Left).then_some(if is_shifted {
+                    MouseButton::Select
+                } else {
+                    MouseButton::Draw
+                });
+                let other = [minifb::MouseButton::Right, minifb::MouseButton::Middle]
+                    .into_iter()
+                    .any(|button| window.get_mouse_down(button));
                 let down = left.or(other.then_some(MouseButton::Pan));
                 if std::mem::replace(held, down).is_some() != down.is_some() {
                     events.push(down.map_or(Event::Release, Event::Press));
                 }
                 // Each system has its own unit, so only the direction counts.
-                events.extend(window.get_scroll_wheel().filter(|&(_, up)| up != 0.0).map(|(_, up)| Event::Wheel(up > 0.0)));
+                events.extend(
+                    window.get_scroll_wheel().filter(|&(_, up)| up != 0.0).map(|(_, up)| Event::Wheel(up > 0.0)),
+                );
             }
         }
     }

@@ -5,7 +5,10 @@
 
 use x11rb::connection::Connection;
 use x11rb::protocol::Event as XEvent;
-use x11rb::protocol::xproto::{AtomEnum, ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask, KeyButMask, NotifyMode, PropMode, WindowClass};
+use x11rb::protocol::xproto::{
+    AtomEnum, ConfigureWindowAux, ConnectionExt, CreateWindowAux, EventMask, KeyButMask, NotifyMode, PropMode,
+    WindowClass,
+};
 use x11rb::rust_connection::RustConnection;
 use x11rb::wrapper::ConnectionExt as _;
 
@@ -27,16 +30,43 @@ impl Link {
     pub fn new(window: u32) -> Result<Self> {
         let (connection, _) = x11rb::connect(None)?;
         let child = connection.generate_id()?;
-        let heard = EventMask::BUTTON_PRESS | EventMask::BUTTON_RELEASE | EventMask::POINTER_MOTION | EventMask::ENTER_WINDOW | EventMask::LEAVE_WINDOW;
-        connection.create_window(0, child, window, 0, 0, COVER, COVER, 0, WindowClass::INPUT_ONLY, 0, &CreateWindowAux::new().event_mask(heard))?.check()?;
-        connection.change_property8(PropMode::REPLACE, window, AtomEnum::WM_CLASS, AtomEnum::STRING, b"vivant\0Vivant\0")?;
+        let heard = EventMask::BUTTON_PRESS
+            | EventMask::BUTTON_RELEASE
+            | EventMask::POINTER_MOTION
+            | EventMask::ENTER_WINDOW
+            | EventMask::LEAVE_WINDOW;
+        connection
+            .create_window(
+                0,
+                child,
+                window,
+                0,
+                0,
+                COVER,
+                COVER,
+                0,
+                WindowClass::INPUT_ONLY,
+                0,
+                &CreateWindowAux::new().event_mask(heard),
+            )?
+            .check()?;
+        connection.change_property8(
+            PropMode::REPLACE,
+            window,
+            AtomEnum::WM_CLASS,
+            AtomEnum::STRING,
+            b"vivant\0Vivant\0",
+        )?;
         connection.map_window(child)?.check()?;
         Ok(Self { connection, window })
     }
 
     /// Asks for a size.
     pub fn resize(&self, (width, height): (usize, usize)) -> Result<()> {
-        Ok(self.connection.configure_window(self.window, &ConfigureWindowAux::new().width(width as u32).height(height as u32))?.check()?)
+        Ok(self
+            .connection
+            .configure_window(self.window, &ConfigureWindowAux::new().width(width as u32).height(height as u32))?
+            .check()?)
     }
 
     /// Adds the mouse events since the last call.

@@ -80,7 +80,11 @@ impl App {
             let power = crate::language::raised(power);
             return say!(language, "step 2{power}", "pas de 2{power}");
         }
-        let rate = if speed < 1000.0 { language.decimal(speed) } else { language.short_number(&BigUint::from_f64(speed).unwrap_or_default()) };
+        let rate = if speed < 1000.0 {
+            language.decimal(speed)
+        } else {
+            language.short_number(&BigUint::from_f64(speed).unwrap_or_default())
+        };
         say!(language, "{rate} gen/s", "{rate} gén/s")
     }
 
@@ -97,10 +101,14 @@ impl App {
             (None, false) => self.hovered_cell().filter(|_| self.play.previews).map(|cell| self.fate_in_words(&cell)),
         };
         let state = || match self.play.period {
-            _ if self.document.now.population.is_zero() && self.document.now.generation() > self.document.timeline.last_edit().generation() => {
+            _ if self.document.now.population.is_zero()
+                && self.document.now.generation() > self.document.timeline.last_edit().generation() =>
+            {
                 Some(say!(language, "Died out", "Tout a disparu"))
             }
-            _ if self.document.now.population.is_zero() => Some(say!(language, "Click to draw", "Cliquez pour dessiner")),
+            _ if self.document.now.population.is_zero() => {
+                Some(say!(language, "Click to draw", "Cliquez pour dessiner"))
+            }
             Some(1) => Some(say!(language, "Still", "Stable")),
             period => period.map(|period| say!(language, "Cycle of period {period}", "Cycle de période {period}")),
         };
@@ -125,7 +133,13 @@ impl App {
                 button("Identify", "Identifier", Command::Identify),
             ],
         };
-        let turns = [("↺", Command::Rotate(false)), ("↻", Command::Rotate(true)), ("↔", Command::FlipX), ("↕", Command::FlipY), ("×", Command::Cancel)];
+        let turns = [
+            ("↺", Command::Rotate(false)),
+            ("↻", Command::Rotate(true)),
+            ("↔", Command::FlipX),
+            ("↕", Command::FlipY),
+            ("×", Command::Cancel),
+        ];
         tools.extend(turns.map(|(sign, command)| Button::new(sign, command)));
         tools
     }

@@ -16,7 +16,11 @@ fn counts(rule: &Rule) -> Option<[u16; 2]> {
 fn listed(counts: u16, language: Language) -> Option<String> {
     let counts: Vec<String> = (0..9).filter(|count| counts >> count & 1 == 1).map(|count| count.to_string()).collect();
     let (last, others) = counts.split_last()?;
-    Some(if others.is_empty() { last.clone() } else { format!("{} {} {last}", others.join(", "), language.pick("or", "ou")) })
+    Some(if others.is_empty() {
+        last.clone()
+    } else {
+        format!("{} {} {last}", others.join(", "), language.pick("or", "ou"))
+    })
 }
 
 impl App {
@@ -32,13 +36,29 @@ impl App {
         };
         let birth = listed(born, language).map_or_else(
             || say!(language, "no cell is ever born", "aucune cellule ne naît"),
-            |counts| say!(language, "a dead cell is born if {counts} of its {all} neighbours are alive", "une cellule morte naît si {counts} de ses {all} voisines sont vivantes"),
+            |counts| {
+                say!(
+                    language,
+                    "a dead cell is born if {counts} of its {all} neighbours are alive",
+                    "une cellule morte naît si {counts} de ses {all} voisines sont vivantes"
+                )
+            },
         );
         let survival = listed(survives, language).map_or_else(
             || say!(language, "A live cell always dies", "Une cellule vivante meurt toujours"),
-            |counts| say!(language, "A live cell survives with {counts}, and otherwise dies", "Une cellule vivante survit si elle en a {counts}, et meurt sinon"),
+            |counts| {
+                say!(
+                    language,
+                    "A live cell survives with {counts}, and otherwise dies",
+                    "Une cellule vivante survit si elle en a {counts}, et meurt sinon"
+                )
+            },
         );
-        say!(language, "Rule {name}: {birth}. {survival}. All cells change at once.", "Règle {name} : {birth}. {survival}. Toutes changent en même temps.")
+        say!(
+            language,
+            "Rule {name}: {birth}. {survival}. All cells change at once.",
+            "Règle {name} : {birth}. {survival}. Toutes changent en même temps."
+        )
     }
 
     /// Whether the neighbour so far right and down of a cell is alive, across the edges if they are joined.
@@ -56,17 +76,27 @@ impl App {
         let count = (cells & rule.neighbours()).count_ones();
         // Under B0 the cells on show are those that differ from the background, and the counts are not about them.
         let survives = counts(rule).filter(|_| !rule.table.next(0)).map_or(0, |[_, survives]| survives);
-        let (english, french) = match (cells & CENTRE != 0, rule.stored_tables()[usize::from(pattern.generation.bit(0))].next(cells)) {
-            (true, true) => ("survives", "survit"),
-            (false, true) => ("is born", "naît"),
-            (false, false) => ("stays dead", "reste morte"),
-            (true, false) if survives != 0 && count < survives.trailing_zeros() => ("dies of loneliness", "meurt de solitude"),
-            (true, false) if survives != 0 && survives >> count == 0 => ("dies of overcrowding", "meurt de surpopulation"),
-            (true, false) => ("dies", "meurt"),
-        };
+        let (english, french) =
+            match (cells & CENTRE != 0, rule.stored_tables()[usize::from(pattern.generation.bit(0))].next(cells)) {
+                (true, true) => ("survives", "survit"),
+                (false, true) => ("is born", "naît"),
+                (false, false) => ("stays dead", "reste morte"),
+                (true, false) if survives != 0 && count < survives.trailing_zeros() => {
+                    ("dies of loneliness", "meurt de solitude")
+                }
+                (true, false) if survives != 0 && survives >> count == 0 => {
+                    ("dies of overcrowding", "meurt de surpopulation")
+                }
+                (true, false) => ("dies", "meurt"),
+            };
         let (left, top) = rule.grid.map_or((0, 0), |grid| grid.corner());
-        let [column, line] = [&cell.0 - left, &cell.1 - top].map(|at| format!("{}{}", if at < BigInt::ZERO { "−" } else { "" }, language.number(at.magnitude())));
+        let [column, line] = [&cell.0 - left, &cell.1 - top]
+            .map(|at| format!("{}{}", if at < BigInt::ZERO { "−" } else { "" }, language.number(at.magnitude())));
         let plural = if count > 1 || (count == 0 && language == Language::English) { "s" } else { "" };
-        say!(language, "Line {line}, column {column}: {count} neighbour{plural}, {english}", "Ligne {line}, colonne {column} : {count} voisine{plural}, {french}")
+        say!(
+            language,
+            "Line {line}, column {column}: {count} neighbour{plural}, {english}",
+            "Ligne {line}, colonne {column} : {count} voisine{plural}, {french}"
+        )
     }
 }

@@ -26,7 +26,8 @@ impl App {
             draw_changes(&mut surface, field, &ghost, &Cells::default(), self.settings.colors.alive, false);
         }
 
-        let (bar, tools, graph, panel) = (self.bar(), self.tools(), self.shows_graph.then(|| self.graph()), self.panel());
+        let (bar, tools, graph, panel) =
+            (self.bar(), self.tools(), self.shows_graph.then(|| self.graph()), self.panel());
         let mut ui = Ui::new(surface, &mut self.font, self.settings.colors, self.pointer.at);
         graph.iter().for_each(|graph| graph.draw(&mut ui, area));
         ui.strip(area, &tools);
@@ -60,7 +61,8 @@ impl App {
     /// The middle of the topmost thing in the last frame that does this when clicked.
     #[cfg(feature = "internals")]
     pub fn place_of(&self, command: &super::Command) -> Option<(i32, i32)> {
-        let (area, _) = self.hotspots.iter().rfind(|(area, action)| action.as_ref() == Some(command) && area.height > 0)?;
+        let (area, _) =
+            self.hotspots.iter().rfind(|(area, action)| action.as_ref() == Some(command) && area.height > 0)?;
         Some((area.x + area.width / 2, area.y + area.height / 2))
     }
 }

@@ -26,7 +26,11 @@ impl App {
                 let waiting = || vec![say!(self.language, "Looking… Escape cancels.", "Recherche… Échap annule.")];
                 let lines = identity.as_ref().map_or_else(waiting, |identity| identity.describe(self.language));
                 let whole = self.language.pick("This pattern", "Ce motif");
-                let title = self.document.selection.as_ref().map_or(whole, |_| self.language.pick("This selection", "Cette sélection"));
+                let title = self
+                    .document
+                    .selection
+                    .as_ref()
+                    .map_or(whole, |_| self.language.pick("This selection", "Cette sélection"));
                 (title, 520, lines.into_iter().map(Item::Text).collect())
             }
             Panel::Question(question) => self.question(question),
@@ -43,7 +47,11 @@ impl App {
                 items.push(Item::Key(key, meaning, command.clone()));
             }
         }
-        (language.pick("Help: press a key, or click its line", "Aide : tapez une touche, ou cliquez sur sa ligne"), 770, items)
+        (
+            language.pick("Help: press a key, or click its line", "Aide : tapez une touche, ou cliquez sur sa ligne"),
+            770,
+            items,
+        )
     }
 
     fn library(&self) -> Contents {
@@ -60,7 +68,10 @@ impl App {
 
     /// An explanation, the line that is being typed, and what was wrong with it.
     fn typing(explanation: String, entry: &Entry) -> Vec<Item<Command>> {
-        [Item::Text(explanation), Item::Input(entry.text.clone())].into_iter().chain(entry.fault.clone().map(Item::Error)).collect()
+        [Item::Text(explanation), Item::Input(entry.text.clone())]
+            .into_iter()
+            .chain(entry.fault.clone().map(Item::Error))
+            .collect()
     }
 
     fn answers(&self, yes: &str, other: Option<Button<Command>>) -> Item<Command> {
@@ -71,7 +82,10 @@ impl App {
 
     fn go_to_panel(&self, entry: &Entry) -> Contents {
         let language = self.language;
-        let mut items = Self::typing(say!(language, "For instance 1103, 1e12, 2^100, +500 or -1.", "Par exemple 1103, 1e12, 2^100, +500 ou -1."), entry);
+        let mut items = Self::typing(
+            say!(language, "For instance 1103, 1e12, 2^100, +500 or -1.", "Par exemple 1103, 1e12, 2^100, +500 ou -1."),
+            entry,
+        );
         let keypad = "1234567890e^+-".chars().map(|key| Button::new(key, Command::Type(key)));
         items.push(Item::Buttons(keypad.chain([Button::new("⌫", Command::Erase)]).collect()));
         items.push(self.answers(language.pick("Go", "Aller"), None));
@@ -86,7 +100,10 @@ impl App {
             Purpose::Picture => (language.pick("Export", "Exporter"), " (.png)"),
         };
         let folder = printable(&std::env::current_dir().unwrap_or_default().display().to_string());
-        let mut items = Self::typing(say!(language, "Type a path{ending}, from {folder}", "Tapez un chemin{ending}, à partir de {folder}"), entry);
+        let mut items = Self::typing(
+            say!(language, "Type a path{ending}, from {folder}", "Tapez un chemin{ending}, à partir de {folder}"),
+            entry,
+        );
         items.push(self.answers(title, None));
         (title, 600, items)
     }
@@ -96,10 +113,17 @@ impl App {
         let (title, text, answers) = match question {
             Question::Unsaved(_) => (
                 language.pick("Save your drawing?", "Enregistrer votre dessin ?"),
-                say!(language, "What you drew is not in any file yet.", "Votre dessin n'est encore dans aucun fichier."),
+                say!(
+                    language,
+                    "What you drew is not in any file yet.",
+                    "Votre dessin n'est encore dans aucun fichier."
+                ),
                 self.answers(
                     language.pick("Save", "Enregistrer"),
-                    Some(Button::new(language.pick("Don't save (Delete)", "Ne pas enregistrer (Suppr)"), Command::Discard)),
+                    Some(Button::new(
+                        language.pick("Don't save (Delete)", "Ne pas enregistrer (Suppr)"),
+                        Command::Discard,
+                    )),
                 ),
             ),
             Question::Cut(rule, kept) => {
@@ -108,7 +132,11 @@ impl App {
                 let size = rule.grid.map(|grid| format!("{}×{}", grid.width, grid.height)).unwrap_or_default();
                 (
                     language.pick("Cut cells off?", "Couper des cellules ?"),
-                    say!(language, "A {size} grid would cut off {cut} of the {all} cells.", "Une grille de {size} couperait {cut} des {all} cellules."),
+                    say!(
+                        language,
+                        "A {size} grid would cut off {cut} of the {all} cells.",
+                        "Une grille de {size} couperait {cut} des {all} cellules."
+                    ),
                     self.answers(language.pick("Cut", "Couper"), None),
                 )
             }

@@ -35,7 +35,8 @@ pub fn lines(app: &App, (columns, rows): (u16, u16)) -> Vec<String> {
         for x in (0..width).step_by(DOTS.0) {
             let dot = |right: usize, down: usize| band[down * width + x + right];
             let (sign, inks) = if view.pixels > 1 {
-                let [upper, lower] = [dot(0, 0), dot(0, 2)].map(|pixel| if is_alive(pixel) { alive } else { ground(pixel) });
+                let [upper, lower] =
+                    [dot(0, 0), dot(0, 2)].map(|pixel| if is_alive(pixel) { alive } else { ground(pixel) });
                 // Signs show the cells even where colours are lost.
                 match (is_alive(dot(0, 0)), is_alive(dot(0, 2))) {
                     (true, true) => ('█', (alive, alive)),
@@ -44,9 +45,13 @@ pub fn lines(app: &App, (columns, rows): (u16, u16)) -> Vec<String> {
                     (false, false) => (' ', (alive, if upper == lower { upper } else { dead })),
                 }
             } else {
-                let bits: u32 = (0..8).filter(|at| is_alive(dot(at % 2, at / 2))).map(|at| BRAILLE[at / 2][at % 2]).sum();
+                let bits: u32 =
+                    (0..8).filter(|at| is_alive(dot(at % 2, at / 2))).map(|at| BRAILLE[at / 2][at % 2]).sum();
                 let is_outside = (0..8).all(|at| dot(at % 2, at / 2) > 0xff);
-                (char::from_u32(0x2800 + bits).filter(|_| bits != 0).unwrap_or(' '), (alive, if is_outside { outside } else { dead }))
+                (
+                    char::from_u32(0x2800 + bits).filter(|_| bits != 0).unwrap_or(' '),
+                    (alive, if is_outside { outside } else { dead }),
+                )
             };
             if current.replace(inks) != Some(inks) {
                 _ = write!(line, "\x1b[38;5;{};48;5;{}m", inks.0, inks.1);

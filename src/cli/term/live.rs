@@ -43,7 +43,9 @@ impl Screen {
             "Entrée lancer  Espace pas  + - vitesse  R début  N hasard  [ ] F  Q quitter",
         );
         let mut lines = frame::lines(app, self.field);
-        lines.extend([app.status_line().as_str(), keys].map(|text| text.chars().take(usize::from(self.field.0) - 1).collect()));
+        lines.extend(
+            [app.status_line().as_str(), keys].map(|text| text.chars().take(usize::from(self.field.0) - 1).collect()),
+        );
         let mut out = Vec::new();
         queue!(out, BeginSynchronizedUpdate)?;
         for (row, line) in lines.iter().enumerate().filter(|&(row, line)| self.shown.get(row) != Some(line)) {
@@ -83,7 +85,8 @@ fn basic_key(code: KeyCode) -> Option<Key> {
 }
 
 fn is_quit(KeyEvent { code, modifiers, .. }: KeyEvent) -> bool {
-    matches!(code, KeyCode::Esc | KeyCode::Char('q' | 'Q')) || (modifiers.contains(KeyModifiers::CONTROL) && matches!(code, KeyCode::Char('c' | 'd')))
+    matches!(code, KeyCode::Esc | KeyCode::Char('q' | 'Q'))
+        || (modifiers.contains(KeyModifiers::CONTROL) && matches!(code, KeyCode::Char('c' | 'd')))
 }
 
 /// Plays until the user quits, or for so many generations.
@@ -105,9 +108,14 @@ pub fn play(mut app: App, generations: Option<BigUint>) -> Result<()> {
             if end.as_ref().is_some_and(|end| app.pattern().generation() >= end) {
                 return Ok(screen.shown[..=usize::from(screen.field.1)].to_vec());
             }
-            match event::poll(Duration::from_millis(if app.is_brisk() { 8 } else { 50 }))?.then(event::read).transpose()? {
+            match event::poll(Duration::from_millis(if app.is_brisk() { 8 } else { 50 }))?
+                .then(event::read)
+                .transpose()?
+            {
                 Some(event::Event::Key(key)) if is_quit(key) => break,
-                Some(event::Event::Key(key)) if key.kind != KeyEventKind::Release => basic_key(key.code).into_iter().for_each(|key| app.handle(Event::Key(key))),
+                Some(event::Event::Key(key)) if key.kind != KeyEventKind::Release => {
+                    basic_key(key.code).into_iter().for_each(|key| app.handle(Event::Key(key)))
+                }
                 Some(event::Event::Resize(..)) => screen.resize(&mut app)?,
                 _ => {}
             }

@@ -35,13 +35,20 @@ pub fn run(Arguments { pattern, gens }: Arguments, mut source: Source) -> Result
     if std::io::stdout().is_terminal() {
         return live::play(App::new(source, pattern)?, gens);
     }
-    let generations = gens.ok_or(Error::Invalid("the output is not a terminal; say how many generations to print with --gens".into()))?;
+    let generations = gens
+        .ok_or(Error::Invalid("the output is not a terminal; say how many generations to print with --gens".into()))?;
     let settings = source.load()?;
     let start = output::open(&settings, &pattern.unwrap_or(settings.pattern.clone()))?;
-    let series = Series::new(&start, &generations, 1u32.into(), (MOST_GRIDS, "grids; `vivant run` goes straight to a generation"))?;
+    let series = Series::new(
+        &start,
+        &generations,
+        1u32.into(),
+        (MOST_GRIDS, "grids; `vivant run` goes straight to a generation"),
+    )?;
     let (mut universe, control) = (Universe::with_limits(start.clone(), settings.limits), Control::default());
     let printable = |frame: crate::pattern::Rect| {
-        let too_large = || Error::Invalid(format!("a grid of {}x{} cells is too large to print", frame.width, frame.height));
+        let too_large =
+            || Error::Invalid(format!("a grid of {}x{} cells is too large to print", frame.width, frame.height));
         (&frame.width * &frame.height <= MOST_CELLS.into()).then(|| frame.clone()).ok_or_else(too_large)
     };
     printable(crate::format::text::frame(&start))?;
@@ -49,7 +56,9 @@ pub fn run(Arguments { pattern, gens }: Arguments, mut source: Source) -> Result
     let mut out = BufWriter::new(std::io::stdout().lock());
     for (index, pattern) in series.patterns(&mut universe, &control).enumerate() {
         let (pattern, gap) = (pattern?, if index > 0 { "\n" } else { "" });
-        write!(out, "{gap}").and_then(|()| write_picture(&pattern, &frame, [".", "#"], "", &mut out)).map_err(output::failed)?;
+        write!(out, "{gap}")
+            .and_then(|()| write_picture(&pattern, &frame, [".", "#"], "", &mut out))
+            .map_err(output::failed)?;
     }
     out.flush().map_err(output::failed)
 }

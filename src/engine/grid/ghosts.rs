@@ -72,7 +72,8 @@ impl Layout {
             _ => {
                 for word in 0..self.words {
                     let columns = (word..self.grid.width as usize).step_by(self.words);
-                    state[start + 1 + word].0[lane] = columns.enumerate().map(|(bit, x)| self.cell(state, x as i64, y as i64) << bit).sum();
+                    state[start + 1 + word].0[lane] =
+                        columns.enumerate().map(|(bit, x)| self.cell(state, x as i64, y as i64) << bit).sum();
                 }
             }
         }

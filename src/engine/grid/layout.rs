@@ -108,7 +108,9 @@ impl Layout {
         let Ok(()) = cells.try_for_each_band::<std::convert::Infallible>(|top, leaves| {
             for y in top as usize..(top as usize + LEAF_SIDE).min(self.grid.height as usize) {
                 plain.fill(0);
-                leaves.iter().for_each(|&(x, leaf)| plain[x as usize / 64] |= u64::from(leaf.row(y % LEAF_SIDE)) << (x % 64));
+                leaves
+                    .iter()
+                    .for_each(|&(x, leaf)| plain[x as usize / 64] |= u64::from(leaf.row(y % LEAF_SIDE)) << (x % 64));
                 let (start, lane) = self.home(y);
                 for (block, vectors) in state[start + 1..][..self.words].chunks_mut(64).enumerate() {
                     let mut bits = array::from_fn(|bit| {
@@ -133,7 +135,10 @@ impl Layout {
             let (start, lane) = self.home(y);
             for (block, vectors) in state[start + 1..][..self.words].chunks(64).enumerate() {
                 let mut bits = [0; 64];
-                bits.iter_mut().zip(vectors).zip(&columns[block * 64..]).for_each(|((word, vector), columns)| *word = vector.0[lane] & columns);
+                bits.iter_mut()
+                    .zip(vectors)
+                    .zip(&columns[block * 64..])
+                    .for_each(|((word, vector), columns)| *word = vector.0[lane] & columns);
                 transpose(&mut bits);
                 for (bit, run) in bits.into_iter().enumerate() {
                     let x = bit * self.words + block * 64;
@@ -143,7 +148,9 @@ impl Layout {
                 }
             }
             canvas.rows_done(y as i64);
-            (0..2 * self.words).for_each(|column| canvas.set_word(column as i64, y as i64, (plain[column / 2] >> (column % 2 * 32)) as u32));
+            (0..2 * self.words).for_each(|column| {
+                canvas.set_word(column as i64, y as i64, (plain[column / 2] >> (column % 2 * 32)) as u32)
+            });
         }
         let (x, y) = self.grid.corner();
         canvas.finish().moved(&x.into(), &y.into())

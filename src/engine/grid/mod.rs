@@ -131,7 +131,14 @@ impl Bounded {
 }
 
 impl Engine for Bounded {
-    fn advance(&mut self, cells: &Cells, resumed: bool, generations: &BigUint, odd: bool, control: &Control) -> Result<Cells> {
+    fn advance(
+        &mut self,
+        cells: &Cells,
+        resumed: bool,
+        generations: &BigUint,
+        odd: bool,
+        control: &Control,
+    ) -> Result<Cells> {
         if !resumed {
             self.load(cells)?;
         }
@@ -139,8 +146,11 @@ impl Engine for Bounded {
         // Each part repeats `depth` rows of its neighbours' work.
         let most_parts = rows / (4 * depth);
         let workers = std::mem::replace(&mut self.workers, Workers::new(&self.limits));
-        let outcome = match workers.pool(words * rows * depth * self.kernel.cost() >= SHARED_VECTORS && most_parts > 1) {
-            Some(pool) => pool.install(|| self.run(generations, odd, pool.current_num_threads().min(most_parts), control)),
+        let outcome = match workers.pool(words * rows * depth * self.kernel.cost() >= SHARED_VECTORS && most_parts > 1)
+        {
+            Some(pool) => {
+                pool.install(|| self.run(generations, odd, pool.current_num_threads().min(most_parts), control))
+            }
             None => self.run(generations, odd, 1, control),
         };
         self.workers = workers;

@@ -38,9 +38,13 @@ impl Job for Sweep<'_> {
         let (stride, lag) = (layout.stride(), generations as isize - 1);
         let torus = layout.grid.edges == Edges::Torus;
         // The rows just outside dead edges must stay dead from one generation to the next.
-        let walls: [isize; LANES] = std::array::from_fn(|lane| layout.grid.height as isize - (lane * layout.rows) as isize);
+        let walls: [isize; LANES] =
+            std::array::from_fn(|lane| layout.grid.height as isize - (lane * layout.rows) as isize);
         let bottom = (layout.grid.height as usize % layout.rows) as isize;
-        let has_wall = |row: isize| layout.grid.edges == Edges::Dead && (row == -1 || row == bottom || (row - bottom).unsigned_abs() == layout.rows);
+        let has_wall = |row: isize| {
+            layout.grid.edges == Edges::Dead
+                && (row == -1 || row == bottom || (row - bottom).unsigned_abs() == layout.rows)
+        };
         // Where the rings keep the three rows that were made last, oldest first.
         let mut slots = [0, stride, 2 * stride];
         for front in rows.start - lag..rows.end + lag {
@@ -49,13 +53,21 @@ impl Job for Sweep<'_> {
             }
             slots = [slots[1], slots[2], slots[0]];
             let start = layout.start(front - 1);
-            let mut input = [&source[start..][..stride], &source[start + stride..][..stride], &source[start + 2 * stride..][..stride]];
+            let mut input = [
+                &source[start..][..stride],
+                &source[start + stride..][..stride],
+                &source[start + 2 * stride..][..stride],
+            ];
             let mut spare = &mut *rings;
             for done in 0..generations.min((front - rows.start + lag) as usize / 2 + 1) {
                 let row = front - done as isize;
                 let last = done + 1 == generations;
                 let (ring, rest) = spare.split_at_mut(if last { 0 } else { 3 * stride });
-                let out = if last { &mut target[(row - rows.start) as usize * stride..][..stride] } else { &mut ring[slots[2]..][..stride] };
+                let out = if last {
+                    &mut target[(row - rows.start) as usize * stride..][..stride]
+                } else {
+                    &mut ring[slots[2]..][..stride]
+                };
                 logic[(done + usize::from(odd)) % 2].step_row::<V>(input, &mut out[1..stride - 1]);
                 let sides = if torus { layout.wrapped::<V>(out) } else { [V::splat(0); 2] };
                 layout.close(out, sides);

@@ -57,7 +57,8 @@ unsafe impl Sync for Pages {}
 
 impl Pages {
     fn new(bytes: usize) -> Option<Self> {
-        let map = MmapRaw::from(MmapOptions::new().len(bytes.checked_add(HUGE_PAGE)?).no_reserve_swap().map_anon().ok()?);
+        let map =
+            MmapRaw::from(MmapOptions::new().len(bytes.checked_add(HUGE_PAGE)?).no_reserve_swap().map_anon().ok()?);
         Some(Self { start: map.as_mut_ptr().wrapping_add(map.as_ptr().align_offset(HUGE_PAGE)), map })
     }
 
@@ -164,7 +165,9 @@ impl Arena {
         let length = (units.end as usize * UNIT).saturating_sub(start) >> 16 << 16;
         #[cfg(unix)]
         // SAFETY: `&mut self` rules out references into the pages, which read as zero afterwards.
-        let _ = unsafe { self.pages.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.pages.offset(start), length) };
+        let _ = unsafe {
+            self.pages.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.pages.offset(start), length)
+        };
         #[cfg(not(unix))]
         let _ = (start, length);
     }

@@ -71,7 +71,8 @@ impl Marks {
 
     /// How much of the store the marks would fill, from 0 to 1.
     pub fn fullness(&self, store: &Store) -> f64 {
-        (f64::from(self.units) / f64::from(store.capacity().max(1))).max(self.entries as f64 / store.most_entries() as f64)
+        (f64::from(self.units) / f64::from(store.capacity().max(1)))
+            .max(self.entries as f64 / store.most_entries() as f64)
     }
 
     /// Keeps the results that are likeliest to save work, until the store would be this full.
@@ -106,7 +107,8 @@ struct Moves {
 
 impl Moves {
     fn new(marks: Marks, units: u32) -> Self {
-        let ranks = marks.bits.iter().scan(0, |seen, word| Some(std::mem::replace(seen, *seen + word.count_ones()))).collect();
+        let ranks =
+            marks.bits.iter().scan(0, |seen, word| Some(std::mem::replace(seen, *seen + word.count_ones()))).collect();
         Self { marks, ranks, units }
     }
 
@@ -175,7 +177,10 @@ impl Store {
         }
         self.insert_empty_squares();
         self.index((FIRST..gap.start).map(|handle| (self.arena.view().node(handle).children.hash(), handle)), control)?;
-        self.index((gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.view().leaf(handle).hash(), handle)), control)?;
+        self.index(
+            (gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.view().leaf(handle).hash(), handle)),
+            control,
+        )?;
         Ok(moves.destination(root))
     }
 

@@ -50,7 +50,10 @@ impl Key for Quad {
     }
     #[inline(always)]
     fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, level: u32) {
-        arena.fill_node(vacancy, Node { children: *self, full: UNKNOWN.into(), level: level.min(255) as u8, ..Node::default() });
+        arena.fill_node(
+            vacancy,
+            Node { children: *self, full: UNKNOWN.into(), level: level.min(255) as u8, ..Node::default() },
+        );
     }
 }
 

@@ -53,7 +53,16 @@ pub struct Hashlife {
 impl Hashlife {
     /// `alternates` says that even and odd generations have different rules.
     pub fn new(kernel: Kernel, alternates: bool, limits: Limits) -> Self {
-        Self { kernel, alternates, limits, workers: Workers::new(&limits), store: None, root: Root::default(), step: Default::default(), epoch: 0 }
+        Self {
+            kernel,
+            alternates,
+            limits,
+            workers: Workers::new(&limits),
+            store: None,
+            root: Root::default(),
+            step: Default::default(),
+            epoch: 0,
+        }
     }
 
     fn store(&mut self) -> Result<&mut Store> {
@@ -165,7 +174,8 @@ impl Hashlife {
             let store = self.store.as_ref().ok_or(Error::Cancelled)?;
             let pool = self.workers.pool(store.used() as usize * self.kernel.cost() >= SHARED_UNITS && batch == BATCH);
             let pinned = Mutex::default();
-            let pass = Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, control, pinned };
+            let pass =
+                Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, control, pinned };
             let solve = || pass.centre(self.root.handle, level, pool.is_some());
             match pool.map_or_else(solve, |pool| pool.install(solve)) {
                 Ok(centre) => {
@@ -190,7 +200,9 @@ impl Hashlife {
     /// Copies the root out, after freeing memory for the copy if there is too little.
     fn snapshot(&mut self, held: u64, control: &Control) -> Result<Cells> {
         let limits = self.limits;
-        let fits = |store: &Store, units: u32| store.bytes() + held + u64::from(units) * UNIT as u64 * 5 / 4 <= limits.memory + SLACK;
+        let fits = |store: &Store, units: u32| {
+            store.bytes() + held + u64::from(units) * UNIT as u64 * 5 / 4 <= limits.memory + SLACK
+        };
         let store = self.store()?;
         if !fits(store, store.used()) {
             let marks = self.root_marks(control)?;
@@ -209,7 +221,14 @@ impl Hashlife {
 }
 
 impl Engine for Hashlife {
-    fn advance(&mut self, cells: &Cells, resumed: bool, generations: &BigUint, odd: bool, control: &Control) -> Result<Cells> {
+    fn advance(
+        &mut self,
+        cells: &Cells,
+        resumed: bool,
+        generations: &BigUint,
+        odd: bool,
+        control: &Control,
+    ) -> Result<Cells> {
         let renumber = self.epoch > u32::MAX - 4;
         if renumber {
             (self.store, self.step, self.epoch) = Default::default();

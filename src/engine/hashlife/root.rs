@@ -38,23 +38,34 @@ impl Root {
         if self.handle == 0 {
             return Cells::default();
         }
-        let split = |_, node| store.arena.view().node(node).children.map(|child| (child != 0 && !control.is_cancelled()).then_some(child));
+        let split = |_, node| {
+            store.arena.view().node(node).children.map(|child| (child != 0 && !control.is_cancelled()).then_some(child))
+        };
         let tree = Tree::grow_distinct(self.level, self.handle, split, |leaf| *store.arena.view().leaf(leaf));
         Cells::new(tree, self.corner[0].clone(), self.corner[1].clone())
     }
 
     /// The root whose node is `handle`, the centre of this one.
     pub fn centre(&self, handle: Handle) -> Self {
-        Self { handle, level: self.level - 1, corner: self.corner.each_ref().map(|at| at + (BigInt::from(1) << (self.level - 2))) }
+        Self {
+            handle,
+            level: self.level - 1,
+            corner: self.corner.each_ref().map(|at| at + (BigInt::from(1) << (self.level - 2))),
+        }
     }
 
     /// The same cells in the middle of a square with twice the side.
     pub fn widened(&self, store: &Store) -> Result<Self, Full> {
         let children = store.arena.view().node(self.handle).children;
-        let quarters: [Quad; 4] = array::from_fn(|quarter| array::from_fn(|part| if part == 3 - quarter { children[quarter] } else { 0 }));
+        let quarters: [Quad; 4] =
+            array::from_fn(|quarter| array::from_fn(|part| if part == 3 - quarter { children[quarter] } else { 0 }));
         let quarters = store.intern_all(&quarters, self.level)?;
         let handle = store.intern_all(quarters.as_chunks::<4>().0, self.level + 1)?[0];
-        Ok(Self { handle, level: self.level + 1, corner: self.corner.each_ref().map(|at| at - (BigInt::from(1) << (self.level - 1))) })
+        Ok(Self {
+            handle,
+            level: self.level + 1,
+            corner: self.corner.each_ref().map(|at| at - (BigInt::from(1) << (self.level - 1))),
+        })
     }
 
     /// The same cells in the centre of this square, if nothing lies around it.
@@ -62,7 +73,8 @@ impl Root {
         if self.level <= LEAF_LEVEL + 1 {
             return Ok(None);
         }
-        let quarters = store.arena.view().node(self.handle).children.map(|child| store.arena.view().node(child).children);
+        let quarters =
+            store.arena.view().node(self.handle).children.map(|child| store.arena.view().node(child).children);
         if (0..16).any(|part| part % 4 != 3 - part / 4 && quarters[part / 4][part % 4] != 0) {
             return Ok(None);
         }

@@ -95,14 +95,22 @@ impl Pass<'_> {
     /// Looks up or computes the centre of each node, one stride later.
     fn results(&self, worker: &mut Worker, nodes: &[Handle], task: Task, results: &mut [Handle]) -> Result<(), Stop> {
         let epoch = self.epoch;
-        let partial = |node: &Node| if node.epoch.load(Acquire) == epoch { 0 } else { UNKNOWN } | node.partial.load(Relaxed);
+        let partial =
+            |node: &Node| if node.epoch.load(Acquire) == epoch { 0 } else { UNKNOWN } | node.partial.load(Relaxed);
         match task.stride {
             Stride::Full => self.results_by(worker, nodes, task, results, |node| node.full.load(Acquire)),
             Stride::Partial => self.results_by(worker, nodes, task, results, partial),
         }
     }
 
-    fn results_by(&self, worker: &mut Worker, nodes: &[Handle], task: Task, results: &mut [Handle], known: impl Fn(&Node) -> Handle) -> Result<(), Stop> {
+    fn results_by(
+        &self,
+        worker: &mut Worker,
+        nodes: &[Handle],
+        task: Task,
+        results: &mut [Handle],
+        known: impl Fn(&Node) -> Handle,
+    ) -> Result<(), Stop> {
         let (arena, clock) = (self.store.arena.view(), self.store.clock.load(Relaxed));
         worker.with_scratch(2 * nodes.len(), |worker, scratch| {
             let (missing, jobs) = scratch.split_at_mut(nodes.len());
@@ -154,9 +162,13 @@ impl Pass<'_> {
         }
         let parts = jobs.len().div_ceil(self.batch).max(least);
         let size = jobs.len().div_ceil(parts);
-        let solve = |worker: &mut Worker, (index, batch)| self.solve(worker, batch, Task { share: task.share.part(index, parts), ..task });
+        let solve = |worker: &mut Worker, (index, batch)| {
+            self.solve(worker, batch, Task { share: task.share.part(index, parts), ..task })
+        };
         if worker.shared {
-            jobs.par_chunks(size).enumerate().try_for_each(|part| self.store.with_worker(true, |worker| solve(worker, part)))
+            jobs.par_chunks(size)
+                .enumerate()
+                .try_for_each(|part| self.store.with_worker(true, |worker| solve(worker, part)))
         } else {
             jobs.chunks(size).enumerate().try_for_each(|part| solve(worker, part))
         }
@@ -175,7 +187,12 @@ impl Pass<'_> {
             squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
             if task.level == BASE_LEVEL {
                 let low_digit = self.generations.iter_u32_digits().next().unwrap_or(0);
-                self.advance_leaves(worker, squares, if task.stride == Stride::Full { 16 } else { low_digit % 16 }, results)?;
+                self.advance_leaves(
+                    worker,
+                    squares,
+                    if task.stride == Stride::Full { 16 } else { low_digit % 16 },
+                    results,
+                )?;
             } else {
                 // The recursion is as deep as the generation count is long.
                 stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;
@@ -194,7 +211,13 @@ impl Pass<'_> {
         })
     }
 
-    fn advance_leaves(&self, worker: &mut Worker, squares: &[Quad], generations: u32, results: &mut [Handle]) -> Result<(), Full> {
+    fn advance_leaves(
+        &self,
+        worker: &mut Worker,
+        squares: &[Quad],
+        generations: u32,
+        results: &mut [Handle],
+    ) -> Result<(), Full> {
         let arena = self.store.arena.view();
         let prefetch = |square: &Quad| square.iter().for_each(|&leaf| arena.prefetch_leaf(leaf));
         let mut centres = std::mem::take(&mut worker.leaves);
@@ -213,11 +236,19 @@ impl Pass<'_> {
     }
 
     /// Two half-steps: on the nine overlapping squares of half the side, then on the four that their results make.
-    fn advance_nodes(&self, worker: &mut Worker, squares: &[Quad], task: Task, results: &mut [Handle]) -> Result<(), Stop> {
+    fn advance_nodes(
+        &self,
+        worker: &mut Worker,
+        squares: &[Quad],
+        task: Task,
+        results: &mut [Handle],
+    ) -> Result<(), Stop> {
         // The low bits of the step go first, so that a half that stands still is always the second.
         let (level, half_bit) = (task.level - 1, u64::from(task.level - 3));
         let (stride, second_moves) = match task.stride {
-            Stride::Partial if self.generations.trailing_zeros() < Some(half_bit) => (Stride::Partial, self.generations.bit(half_bit)),
+            Stride::Partial if self.generations.trailing_zeros() < Some(half_bit) => {
+                (Stride::Partial, self.generations.bit(half_bit))
+            }
             Stride::Partial => (Stride::Full, false),
             Stride::Full => (Stride::Full, true),
         };
@@ -229,7 +260,9 @@ impl Pass<'_> {
             let (nine, advanced) = (carve::<9>(&mut scratch, count), carve::<9>(&mut scratch, count));
             self.straddling(squares, keys.as_chunks_mut().0);
             self.store.intern(worker, keys, level, handles.as_flattened_mut())?;
-            for ((nine, &[nw, ne, sw, se]), &[north, west, middle, east, south]) in nine.iter_mut().zip(squares).zip(&*handles) {
+            for ((nine, &[nw, ne, sw, se]), &[north, west, middle, east, south]) in
+                nine.iter_mut().zip(squares).zip(&*handles)
+            {
                 *nine = [nw, north, ne, west, middle, east, sw, south, se];
             }
             self.results(worker, nine.as_flattened(), first, advanced.as_flattened_mut())?;
@@ -274,12 +307,20 @@ impl Pass<'_> {
     }
 
     /// The centres of squares of this level, with no time passing.
-    fn centres(&self, worker: &mut Worker, squares: &mut [Quad], level: u32, centres: &mut [Handle]) -> Result<(), Full> {
+    fn centres(
+        &self,
+        worker: &mut Worker,
+        squares: &mut [Quad],
+        level: u32,
+        centres: &mut [Handle],
+    ) -> Result<(), Full> {
         if level == BASE_LEVEL {
             return self.advance_leaves(worker, squares, 0, centres);
         }
         let arena = self.store.arena.view();
-        squares.iter_mut().for_each(|square| *square = array::from_fn(|quarter| arena.node(square[quarter]).children[3 - quarter]));
+        squares
+            .iter_mut()
+            .for_each(|square| *square = array::from_fn(|quarter| arena.node(square[quarter]).children[3 - quarter]));
         self.store.intern(worker, squares, level - 1, centres)
     }
 }

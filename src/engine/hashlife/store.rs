@@ -116,7 +116,8 @@ impl Store {
     /// Lends a worker to `work`. `shared` says whether other threads are at work too.
     pub fn with_worker<T>(&self, shared: bool, work: impl FnOnce(&mut Worker) -> T) -> T {
         let idle = lock(&self.idle).pop();
-        let mut worker = idle.unwrap_or_else(|| Worker { claim: self.claims.fetch_add(0x9e37, Relaxed), ..Worker::default() });
+        let mut worker =
+            idle.unwrap_or_else(|| Worker { claim: self.claims.fetch_add(0x9e37, Relaxed), ..Worker::default() });
         worker.shared = shared;
         let output = work(&mut worker);
         lock(&self.idle).push(worker);
@@ -179,7 +180,13 @@ impl Store {
     ///
     /// Three stages run a fixed distance apart: hash a key and ask for its slot; find a matching
     /// hash and ask for that square; compare the square with the key.
-    pub fn intern<K: Key>(&self, worker: &mut Worker, keys: &[K], level: u32, handles: &mut [Handle]) -> Result<(), Full> {
+    pub fn intern<K: Key>(
+        &self,
+        worker: &mut Worker,
+        keys: &[K],
+        level: u32,
+        handles: &mut [Handle],
+    ) -> Result<(), Full> {
         let (table, arena, handles) = (&*self.table, self.arena.view(), &mut handles[..keys.len()]);
         let distance = AHEAD.min(keys.len());
         for turn in 0..keys.len() + 2 * distance {
@@ -210,7 +217,14 @@ impl Store {
 
     /// The exact search, from `place` on.
     #[inline(never)]
-    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, mut place: usize, level: u32) -> Result<Handle, Full> {
+    fn find_or_add<K: Key>(
+        &self,
+        worker: &mut Worker,
+        key: &K,
+        hash: u32,
+        mut place: usize,
+        level: u32,
+    ) -> Result<Handle, Full> {
         let (table, arena, vacancy) = (&*self.table, self.arena.view(), &mut worker.vacancies[K::KIND]);
         loop {
             let Some(slot) = table.get(place) else {

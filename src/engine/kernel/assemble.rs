@@ -32,7 +32,13 @@ struct Assembler {
 /// Assembles a System V function of (above, row, below, out, count, stride): for each of `count`
 /// vectors, it reads three from each line, writes one, and moves the lines on by `stride` bytes.
 pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
-    let mut assembler = Assembler { gates: [(0, [0; 2]); 256], reads: [0; 256], held: [None; 32], pinned: Vec::new(), code: Vec::new() };
+    let mut assembler = Assembler {
+        gates: [(0, [0; 2]); 256],
+        reads: [0; 256],
+        held: [None; 32],
+        pinned: Vec::new(),
+        code: Vec::new(),
+    };
     for (cell, gates) in &circuit.layers {
         gates.iter().for_each(|gate| assembler.gates[usize::from(gate.out)] = (*cell as u8, [gate.clear, gate.set]));
     }
@@ -92,7 +98,9 @@ impl Assembler {
         let (cell, inputs) = self.gates[usize::from(wire)];
         match wire {
             0 | 1 => wire,
-            _ => given(Value::Wire(wire)).unwrap_or_else(|| self.evaluate(inputs[usize::from(given(Value::Cell(cell)).unwrap_or(0))], operands, case)),
+            _ => given(Value::Wire(wire)).unwrap_or_else(|| {
+                self.evaluate(inputs[usize::from(given(Value::Cell(cell)).unwrap_or(0))], operands, case)
+            }),
         }
     }
 
@@ -117,12 +125,16 @@ impl Assembler {
             }
         }
         // The instruction overwrites its first operand. A wire that loses its register is computed again.
-        let still_needed = |register: u8| self.held[usize::from(register)].map_or(0, |held| self.reads[usize::from(held)]);
+        let still_needed =
+            |register: u8| self.held[usize::from(register)].map_or(0, |held| self.reads[usize::from(held)]);
         let others_pinned = self.pinned.len() - inputs.len();
-        let spent = inputs.iter().position(|&(_, register)| register >= 9 && still_needed(register) == 0 && !self.pinned[..others_pinned].contains(&register));
+        let spent = inputs.iter().position(|&(_, register)| {
+            register >= 9 && still_needed(register) == 0 && !self.pinned[..others_pinned].contains(&register)
+        });
         inputs.swap(0, spent.unwrap_or(0));
         let [first, second, third] = [0, 1, 2].map(|at| inputs[at.min(inputs.len() - 1)]);
-        let free = (9..32).filter(|register| !self.pinned.contains(register)).min_by_key(|&register| still_needed(register));
+        let free =
+            (9..32).filter(|register| !self.pinned.contains(register)).min_by_key(|&register| still_needed(register));
         let target = if spent.is_some() { first.1 } else { free? };
         if spent.is_none() {
             self.instruction(LOAD, target, 0, first.1, 0xc0);

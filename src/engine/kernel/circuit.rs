@@ -70,7 +70,8 @@ impl Circuit {
                     last_wire
                 })
             };
-            wires = wires.as_chunks().0.iter().map(|pair| if pair[0] == pair[1] { pair[0] } else { gate(pair) }).collect();
+            wires =
+                wires.as_chunks().0.iter().map(|pair| if pair[0] == pair[1] { pair[0] } else { gate(pair) }).collect();
             layers.push((cell, gates));
         }
         layers.retain(|(_, gates)| !gates.is_empty());
@@ -126,7 +127,8 @@ impl<'a> Running<'a> {
             let switch = [input(row, column, 0), input(row, column, 1), input(row, column, 2), input(row, column, 3)];
             for &Gate { set, clear, out } in gates {
                 for (index, switch) in switch.iter().enumerate() {
-                    let (set, clear) = (V::load(&wires[usize::from(set)][index]), V::load(&wires[usize::from(clear)][index]));
+                    let (set, clear) =
+                        (V::load(&wires[usize::from(set)][index]), V::load(&wires[usize::from(clear)][index]));
                     wires[usize::from(out)][index] = switch.choose(set, clear).words();
                 }
             }
@@ -143,7 +145,18 @@ pub fn neighbourhoods<V: Lanes>(rows: &Square<V>) -> [[Words; 3]; 10] {
         [row.shift_up(1).words(), row.words(), row.shift_down(1).words()]
     }
     let [a, b, c, d, e, f, g, h] = *rows;
-    [line(h.previous_lanes()), line(a), line(b), line(c), line(d), line(e), line(f), line(g), line(h), line(a.next_lanes())]
+    [
+        line(h.previous_lanes()),
+        line(a),
+        line(b),
+        line(c),
+        line(d),
+        line(e),
+        line(f),
+        line(g),
+        line(h),
+        line(a.next_lanes()),
+    ]
 }
 
 impl Logic for Running<'_> {
@@ -151,7 +164,10 @@ impl Logic for Running<'_> {
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
         let lines = neighbourhoods(rows);
         for start in [0, BLOCK] {
-            let block = self.evaluate(#[inline(always)] |row, column, index| V::load(&lines[start + index + row][column]));
+            let block = self.evaluate(
+                #[inline(always)]
+                |row, column, index| V::load(&lines[start + index + row][column]),
+            );
             for (row, words) in rows[start..].iter_mut().zip(block) {
                 *row = V::load(words);
             }
@@ -162,7 +178,10 @@ impl Logic for Running<'_> {
     fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]) {
         let last = out.len() - 1;
         for (start, out) in (0..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
-            let block = self.evaluate(#[inline(always)] |row, column, index| V::load(&rows[row][last.min(start + index) + column]));
+            let block = self.evaluate(
+                #[inline(always)]
+                |row, column, index| V::load(&rows[row][last.min(start + index) + column]),
+            );
             out.copy_from_slice(&block[..out.len()]);
         }
     }

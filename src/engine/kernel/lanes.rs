@@ -124,4 +124,9 @@ macro_rules! bit_operators {
 #[cfg(target_arch = "x86_64")]
 pub(super) use bit_operators;
 
-bit_operators!(Words, |a, b| array::from_fn(|i| a[i] & b[i]), array::from_fn(|i| a[i] | b[i]), array::from_fn(|i| a[i] ^ b[i]));
+bit_operators!(
+    Words,
+    |a, b| array::from_fn(|i| a[i] & b[i]),
+    array::from_fn(|i| a[i] | b[i]),
+    array::from_fn(|i| a[i] ^ b[i])
+);

@@ -142,7 +142,7 @@ impl Kernel {
             Compiled::Conway => job.run::<V, _>([Conway; 2]),
             Compiled::Counting(totals) => job.run::<V, _>(totals.each_ref()),
             #[cfg(target_arch = "x86_64")]
-Compiled::Native(code) => job.run::<V, _>(code.each_ref()),
+            Compiled::Native(code) => job.run::<V, _>(code.each_ref()),
             Compiled::Circuit([even, odd]) => {
                 let mut wires = take_wires();
                 let (first, second) = wires.split_at_mut(1);
@@ -154,7 +154,13 @@ Compiled::Native(code) => job.run::<V, _>(code.each_ref()),
     }
 
     /// Appends the centre of each square of four leaves, up to 16 generations later.
-    pub fn advance_squares<'a>(&self, squares: impl Iterator<Item = [&'a Leaf; 4]>, generations: u32, odd: bool, centres: &mut Vec<Leaf>) {
+    pub fn advance_squares<'a>(
+        &self,
+        squares: impl Iterator<Item = [&'a Leaf; 4]>,
+        generations: u32,
+        odd: bool,
+        centres: &mut Vec<Leaf>,
+    ) {
         self.run(Squares { squares, generations, odd, centres });
     }
 }

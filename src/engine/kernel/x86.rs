@@ -21,7 +21,9 @@ impl Extension {
     /// The extensions of this processor, slowest first.
     pub fn detected() -> impl Iterator<Item = Self> {
         let found = [(false, is_x86_feature_detected!("avx2")), (true, is_x86_feature_detected!("avx512f"))];
-        found.into_iter().filter_map(|(avx512, present)| (present && is_x86_feature_detected!("popcnt")).then_some(Self { avx512 }))
+        found
+            .into_iter()
+            .filter_map(|(avx512, present)| (present && is_x86_feature_detected!("popcnt")).then_some(Self { avx512 }))
     }
 
     /// Whether this is AVX-512.
@@ -69,7 +71,12 @@ macro_rules! halves {
     };
 }
 
-bit_operators!(Avx2, |a, b| halves!(_mm256_and_si256, a, b), halves!(_mm256_or_si256, a, b), halves!(_mm256_xor_si256, a, b));
+bit_operators!(
+    Avx2,
+    |a, b| halves!(_mm256_and_si256, a, b),
+    halves!(_mm256_or_si256, a, b),
+    halves!(_mm256_xor_si256, a, b)
+);
 
 impl Lanes for Avx2 {
     #[inline(always)]
@@ -100,18 +107,22 @@ impl Lanes for Avx2 {
     }
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        let [low, high] = vector!([_mm256_permute4x64_epi64::<0x93>(self.0[0]), _mm256_permute4x64_epi64::<0x93>(self.0[1])]);
+        let [low, high] =
+            vector!([_mm256_permute4x64_epi64::<0x93>(self.0[0]), _mm256_permute4x64_epi64::<0x93>(self.0[1])]);
         Self(vector!([_mm256_blend_epi32::<0x03>(low, high), _mm256_blend_epi32::<0x03>(high, low)]))
     }
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        let [low, high] = vector!([_mm256_permute4x64_epi64::<0x39>(self.0[0]), _mm256_permute4x64_epi64::<0x39>(self.0[1])]);
+        let [low, high] =
+            vector!([_mm256_permute4x64_epi64::<0x39>(self.0[0]), _mm256_permute4x64_epi64::<0x39>(self.0[1])]);
         Self(vector!([_mm256_blend_epi32::<0xc0>(low, high), _mm256_blend_epi32::<0xc0>(high, low)]))
     }
     #[inline(always)]
     fn from_square([nw, ne, sw, se]: [&Leaf; 4], index: usize) -> Self {
-        let west = Self(vector!([_mm256_cvtepu32_epi64(four_rows(nw, index)), _mm256_cvtepu32_epi64(four_rows(sw, index))]));
-        let east = Self(vector!([_mm256_cvtepu32_epi64(four_rows(ne, index)), _mm256_cvtepu32_epi64(four_rows(se, index))]));
+        let west =
+            Self(vector!([_mm256_cvtepu32_epi64(four_rows(nw, index)), _mm256_cvtepu32_epi64(four_rows(sw, index))]));
+        let east =
+            Self(vector!([_mm256_cvtepu32_epi64(four_rows(ne, index)), _mm256_cvtepu32_epi64(four_rows(se, index))]));
         west | east.shift_up(32)
     }
 }
@@ -119,7 +130,12 @@ impl Lanes for Avx2 {
 #[derive(Clone, Copy)]
 struct Avx512(__m512i);
 
-bit_operators!(Avx512, |a, b| vector!(_mm512_and_si512(a, b)), vector!(_mm512_or_si512(a, b)), vector!(_mm512_xor_si512(a, b)));
+bit_operators!(
+    Avx512,
+    |a, b| vector!(_mm512_and_si512(a, b)),
+    vector!(_mm512_or_si512(a, b)),
+    vector!(_mm512_xor_si512(a, b))
+);
 
 /// Any function of three bits: bit 4a + 2b + c of `TABLE`.
 #[inline(always)]
