@@ -1,5 +1,6 @@
 //! Chooses a writer, refuses what a format cannot hold, and saves atomically.
 
+use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
@@ -114,11 +115,23 @@ impl<W: Write> Write for Capped<W> {
 /// Writes a file so that, whatever happens, it is either complete or as it was before.
 pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
     let failed = |error| Error::io(path.display(), error);
+    let buffered = |file: &mut dyn Write| {
+        let mut out = BufWriter::new(file);
+        write(&mut out).and_then(|()| out.flush().map_err(failed))
+    };
+    match path.metadata() {
+        // A rename would put a file in the place of a device or a pipe.
+        Ok(existing) if !existing.is_file() => {
+            return buffered(&mut File::options().write(true).open(path).map_err(failed)?);
+        }
+        Ok(existing) if existing.permissions().readonly() => {
+            return Err(failed(io::ErrorKind::PermissionDenied.into()));
+        }
+        _ => {}
+    }
     // A link keeps pointing to the file that it names.
     let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into())).map_err(failed)?;
-    let mut out = BufWriter::new(&mut file);
-    write(&mut out)?;
-    out.into_inner().map_err(|error| failed(error.into_error()))?;
+    buffered(&mut file)?;
     file.commit().map_err(failed)
 }
 

@@ -36,12 +36,6 @@ impl Leaf {
         &mut self.0[y % 8 * 4 + y / 8]
     }
 
-    /// Whether no cell is alive.
-    #[inline]
-    pub fn is_empty(&self) -> bool {
-        self.columns() == 0
-    }
-
     /// The columns that hold a live cell, as a bit set.
     #[inline]
     pub fn columns(&self) -> u32 {

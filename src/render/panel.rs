@@ -97,7 +97,7 @@ impl<A: Clone> Item<A> {
                         &mut ui.surface,
                         Field { view: &view, area: frame },
                         pattern,
-                        &Colors { grid: None, ..ui.colors },
+                        &Colors { grid: Some(ui.colors.dead), ..ui.colors },
                     );
                 }
                 ui.surface.outline(frame, 1, theme.rule);

@@ -51,7 +51,8 @@ impl Area {
 /// `from`, taken `amount` / 255 of the way to `to`.
 pub fn mix(from: Color, to: Color, amount: u8) -> Color {
     let channel = |shift: u32| {
-        (((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255) << shift
+        (((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255)
+            << shift
     };
     channel(16) | channel(8) | channel(0)
 }

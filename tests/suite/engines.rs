@@ -1,0 +1,194 @@
+//! Both engines, on every instruction set, against the naive reference and each other.
+
+use base64::Engine;
+use proptest::prelude::*;
+use vivant::internals::Path;
+use vivant::{BigUint, Control, Error, Limits, Pattern, Universe};
+
+use crate::naive::{Dice, Laws, pattern, points};
+
+fn limits(memory: u64, threads: usize) -> Limits {
+    let mut limits = Limits::default();
+    (limits.memory, limits.threads) = (memory, threads);
+    limits
+}
+
+fn after(pattern: &Pattern, generations: impl Into<BigUint>, limits: Limits) -> Pattern {
+    let mut universe = Universe::with_limits(pattern.clone(), limits);
+    universe.advance(generations).unwrap();
+    universe.pattern().clone()
+}
+
+/// A rule's text and its table: Conway's, any B/S rule, or any table at all.
+fn rules() -> impl Strategy<Value = (String, Vec<bool>)> {
+    let digits =
+        |set: u16| (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect::<String>();
+    let counting =
+        prop_oneof![Just((8, 12)), (0..512u16, 0..512u16), (0..512u16, 0..512u16)].prop_map(move |(born, survives)| {
+            let text = format!("B{}/S{}", digits(born), digits(survives));
+            (text.clone(), Laws::new(&text).table)
+        });
+    let map = prop::collection::vec(any::<u8>(), 64).prop_map(|bytes| {
+        let table = (0..512).map(|cells| bytes[cells / 8] >> (7 - cells % 8) & 1 == 1).collect();
+        (format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(&bytes)), table)
+    });
+    prop_oneof![3 => counting, 1 => map]
+}
+
+fn agrees_with_naive(rule: &str, laws: &Laws, size: (i64, i64), seed: u64, steps: &[u64]) {
+    let cells = Dice(seed).soup(size.0, size.1);
+    let expected = laws.advance(cells.clone(), steps.iter().sum());
+    for path in Path::available() {
+        let mut universe = Universe::new(pattern(&cells, rule)).on_path(path);
+        steps.iter().for_each(|&step| universe.advance(step).unwrap());
+        assert!(points(universe.pattern()) == expected, "{rule} on {path:?}");
+        assert_eq!(universe.pattern().population(), expected.len().into());
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(96))]
+
+    #[test]
+    fn the_plane_agrees_with_the_reference((rule, table) in rules(), size in (1..50i64, 1..50i64), seed: u64, steps in prop::collection::vec(0..24u64, 1..4)) {
+        agrees_with_naive(&rule, &Laws { table, grid: None }, size, seed, &steps);
+    }
+
+    #[test]
+    fn grids_agree_with_the_reference(
+        (rule, table) in rules(),
+        size in prop_oneof![(1..90i64, 1..70i64), (500..1100i64, 1..8i64), (1..5i64, 1..300i64)],
+        wraps: bool,
+        seed: u64,
+        steps in prop::collection::vec(0..24u64, 1..4),
+    ) {
+        let rule = format!("{rule}:{}{},{}", if wraps { 'T' } else { 'P' }, size.0, size.1);
+        agrees_with_naive(&rule, &Laws { table, grid: Some((size.0, size.1, wraps)) }, size, seed, &steps);
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(12))]
+
+    #[test]
+    fn a_roomy_grid_is_the_plane((rule, _) in rules(), seed: u64, generations in 0..260u32) {
+        let (cells, limits) = (Dice(seed).soup(60, 60), Limits::default());
+        let on_grid = after(&pattern(&cells, &format!("{rule}:P600,600")), generations, limits);
+        prop_assert!(points(&on_grid) == points(&after(&pattern(&cells, &rule), generations, limits)));
+    }
+
+    #[test]
+    fn any_split_of_a_long_run_gives_the_same_cells(seed: u64, steps in prop::collection::vec(prop_oneof![0..3000u64, 0..1u64 << 40], 2..5)) {
+        let start = pattern(&Dice(seed).soup(24, 24), "B3/S23");
+        let mut universe = Universe::new(start.clone());
+        steps.iter().for_each(|&step| universe.advance(step).unwrap());
+        let whole = after(&start, steps.iter().sum::<u64>(), Limits::default());
+        prop_assert_eq!((whole.population(), whole.bounds()), (universe.pattern().population(), universe.pattern().bounds()));
+    }
+}
+
+/// The figures are those of Golly 3.3.
+#[test]
+fn other_neighbourhoods_and_edges_agree_with_golly() {
+    const SOUP: &str = "2ob2obo2b3o$ob3o2bob2o$b2o2b4o2bo$3obobo2b2o$o2b2ob3obo$b3o2bo2b3o$2obob2o2bo$o2b3obob2o$b2obo2b3obo$3o2b2obo!";
+    let cases: [(&str, u32, usize, i64); _] = [
+        ("B3/S23:T14+5,12", 37, 14, 6937),
+        ("B36/S23:T14,12+5", 37, 54, 40889),
+        ("B3/S23:K14*,12", 23, 15, 8923),
+        ("B3/S23:K14,12*", 23, 8, 5640),
+        ("B34/S34:K14*+1,12", 41, 91, 87917),
+        ("B34/S34:K14,12*+1", 41, 75, 72176),
+        ("B34/S34:C14,12", 41, 67, 58654),
+        ("B34/S34:S14", 41, 65, 48920),
+        ("B2-a/S12", 60, 9, 7065),
+        ("B3-cnqy4a/S23-a4itz", 9, 3, 111),
+        ("B2cek3ai4wz5jq6n/S1e2akn3ry4t5c7e", 25, 124, 488041),
+        ("B2/S34H", 40, 11, 7205),
+        ("B13/S012V", 20, 855, 21904659),
+        ("B0123478/S01234678", 30, 11, 8550),
+        ("B017/S1", 21, 138, 100760),
+        ("B026/S1:P14,12", 21, 64, 54011),
+        ("B03/S23:T14,12", 33, 104, 80516),
+    ];
+    for (rule, generations, population, checksum) in cases {
+        for path in Path::available() {
+            let mut universe = Universe::new(
+                Pattern::read(format!("x = 12, y = 10, rule = {rule}\n{SOUP}").as_bytes(), rule).unwrap(),
+            )
+            .on_path(path);
+            universe.advance(generations).unwrap();
+            let cells = points(universe.pattern());
+            let (left, top) = (cells.first().unwrap().0, cells.iter().map(|cell| cell.1).min().unwrap());
+            let sum = cells.iter().map(|(x, y)| (x - left + 1).pow(2) * (y - top + 7)).sum();
+            assert_eq!((cells.len(), sum), (population, checksum), "{rule} on {path:?}");
+        }
+    }
+}
+
+#[test]
+fn figures_are_exact_past_64_bits() {
+    let far = BigUint::from(10u32).pow(30);
+    let glider = after(&Pattern::read("bo$2bo$3o!".as_bytes(), "glider").unwrap(), far.clone(), Limits::default());
+    assert_eq!((glider.generation(), glider.bounds().unwrap().x), (&far, (&far / 4u32).into()));
+    let gun = Pattern::named("gosper-gun").unwrap();
+    assert_eq!(after(&gun, &far * 30u32, Limits::default()).population(), far * 5u32 + 36u32);
+}
+
+#[test]
+fn another_rule_or_pattern_never_meets_a_stale_result() {
+    let mut universe = Universe::new(Pattern::default());
+    for (seed, rule, steps) in [
+        (1, "B3/S23", 64),
+        (1, "B36/S23", 64),
+        (2, "B36/S23", 64),
+        (1, "B36/S23", 37),
+        (1, "B36/S23:T40,40", 37),
+        (1, "B3/S23", 64),
+    ] {
+        let cells = Dice(seed).soup(30, 30);
+        universe.set_pattern(pattern(&cells, rule));
+        universe.advance(steps).unwrap();
+        assert_eq!(points(universe.pattern()), Laws::new(rule).advance(cells, steps), "{rule}");
+    }
+}
+
+#[test]
+fn memory_and_threads_do_not_change_the_result() {
+    for (rule, side) in [("B3/S23", 300), ("B3/S23:T1100,1100", 700)] {
+        let start = pattern(&Dice(3).soup(side, side), rule);
+        let expected = points(&after(&start, 1500u32, limits(1 << 30, 1)));
+        for limits in [limits(1 << 30, 0), limits(2 << 20, 1), limits(3 << 20, 0)] {
+            assert!(points(&after(&start, 1500u32, limits)) == expected, "{rule} with {limits:?}");
+        }
+    }
+}
+
+#[test]
+fn a_step_that_fails_leaves_the_pattern_intact() {
+    let cells = Dice(4).soup(40, 40);
+    let mut universe = Universe::with_limits(pattern(&cells, "B2/S"), limits(1 << 20, 0));
+    assert!(matches!(universe.advance(1u32 << 14), Err(Error::OutOfMemory { .. })));
+    universe.advance(9u32).unwrap();
+    assert_eq!(points(universe.pattern()), Laws::new("B2/S").advance(cells.clone(), 9));
+
+    for rule in ["B2/S", "B2/S:T500,500"] {
+        let (mut universe, control) = (Universe::new(pattern(&cells, rule)), Control::default());
+        std::thread::scope(|scope| {
+            scope.spawn(|| (std::thread::sleep(std::time::Duration::from_millis(50)), control.cancel()));
+            assert!(matches!(universe.advance_with(1u64 << 50, &control), Err(Error::Cancelled)));
+        });
+        universe.advance(9u32).unwrap();
+        assert_eq!(points(universe.pattern()), Laws::new(rule).advance(cells.clone(), 9));
+    }
+}
+
+#[test]
+fn a_grid_skips_the_laps_of_its_cycle() {
+    // A glider is back after four times the least common multiple of the sides.
+    let (rule, cells) = ("B3/S23:T80,60", points(&Pattern::named("glider").unwrap()));
+    let generations = 10u64.pow(18) + 7;
+    assert_eq!(
+        points(&after(&pattern(&cells, rule), generations, Limits::default())),
+        Laws::new(rule).advance(cells, generations % 960)
+    );
+}

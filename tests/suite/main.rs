@@ -1,0 +1,34 @@
+//! The tests of the whole crate, in one binary so that they link once.
+
+mod engines;
+mod formats;
+mod naive;
+
+#[cfg(feature = "window")]
+mod analysis;
+#[cfg(feature = "window")]
+mod commands;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod faults;
+#[cfg(feature = "window")]
+mod library;
+#[cfg(feature = "window")]
+mod player;
+#[cfg(feature = "window")]
+mod replay;
+#[cfg(feature = "window")]
+mod soak;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod window;
+
+/// The same cases on every run.
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    let rng_seed = proptest::test_runner::RngSeed::Fixed(1970);
+    proptest::test_runner::Config {
+        cases,
+        rng_seed,
+        failure_persistence: None,
+        max_shrink_iters: 200,
+        ..Default::default()
+    }
+}
