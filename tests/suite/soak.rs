@@ -110,7 +110,7 @@ fn soak() {
             7..10 => {
                 player.send(Event::Resize(500, 400));
                 // The graph may cover the lower half.
-                let at = (dice.below(500) as i32, dice.below(140) as i32);
+                let at = (dice.below(500) as i32, dice.below(120) as i32);
                 let (x, y) = player.app.viewport().cell_at(at);
                 let cell = (x.try_into().unwrap(), y.try_into().unwrap());
                 let is_drawable = player.app.viewport().shift == 0 && Laws::new(&now.rule).holds(cell);
