@@ -70,4 +70,9 @@ pub mod internals {
         language::Language,
         render::{Area, Field, Surface, Viewport, draw_cells},
     };
+
+    /// Computes the shades that a zoomed-out view needs, as the window does after each step.
+    pub fn shade(pattern: &crate::Pattern) {
+        pattern.cells.tree.thumbnails(0);
+    }
 }

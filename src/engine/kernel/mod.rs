@@ -45,7 +45,7 @@ pub trait Job {
 }
 
 /// An instruction set that this processor can run.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy)]
 pub enum Path {
     /// Plain Rust, which the compiler turns into NEON or SSE2.
     Portable,
@@ -62,6 +62,18 @@ impl Path {
         #[cfg(not(target_arch = "x86_64"))]
         let extensions = [];
         [Self::Portable].into_iter().chain(extensions).collect()
+    }
+}
+
+impl std::fmt::Debug for Path {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.write_str(match self {
+            Self::Portable => "portable",
+            #[cfg(target_arch = "x86_64")]
+            Self::X86(extension) if extension.is_avx512() => "AVX-512",
+            #[cfg(target_arch = "x86_64")]
+            Self::X86(_) => "AVX2",
+        })
     }
 }
 

@@ -1,0 +1,57 @@
+//! Long runs on both engines, and the soup search.
+
+use criterion::{Criterion, SamplingMode, Throughput};
+use vivant::internals::{self, Path, parse_count};
+use vivant::{Control, Pattern, Rule, Universe};
+
+use crate::{advanced, soup, threads};
+
+pub fn hashlife(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("hashlife");
+    group.sampling_mode(SamplingMode::Flat);
+    let named = [("gosper-gun", "10^30"), ("breeder", "10^30"), ("spacefiller", "2^40"), ("acorn", "5206")]
+        .map(|(name, generations)| (name, Pattern::named(name).unwrap(), generations));
+    for (name, pattern, generations) in named.into_iter().chain([("soup 1024", soup(1024, "B3/S23"), "4096")]) {
+        let count = parse_count(generations).unwrap();
+        for cores in [1, 2] {
+            group.bench_function(format!("{name} to {generations}, threads {cores}"), |bencher| {
+                bencher.iter(|| advanced(&pattern, count.clone(), threads(cores)));
+            });
+        }
+    }
+}
+
+/// An element is the update of one cell. The time includes copying the cells in and out.
+pub fn grid(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("grid");
+    group.sampling_mode(SamplingMode::Flat);
+    let mut measure = |rule: &str, side: u32, generations: u32, cores: usize, path: Path| {
+        group.throughput(Throughput::Elements(u64::from(side).pow(2) * u64::from(generations)));
+        let pattern = std::cell::LazyCell::new(|| soup(side, &format!("{rule}:T{side},{side}")));
+        group.bench_function(format!("{rule} {side}, threads {cores}, {path:?}"), |bencher| {
+            let fresh = || Universe::with_limits(pattern.clone(), threads(cores)).on_path(path);
+            bencher.iter(|| fresh().advance(generations).unwrap());
+        });
+    };
+    for path in Path::available() {
+        for rule in ["B3/S23", "B36/S23", "B3678/S34678", "B2-a/S12"] {
+            measure(rule, 1024, 2048, 1, path);
+        }
+    }
+    for cores in [1, 2] {
+        measure("B3/S23", 16384, 1024, cores, Path::default());
+    }
+}
+
+/// An element is a soup.
+pub fn search(criterion: &mut Criterion) {
+    const SOUPS: u64 = 2000;
+    let mut group = criterion.benchmark_group("search");
+    group.sampling_mode(SamplingMode::Flat).throughput(Throughput::Elements(SOUPS));
+    for cores in [1, 2] {
+        group.bench_function(format!("threads {cores}"), |bencher| {
+            bencher
+                .iter(|| internals::search(&Rule::default(), SOUPS, 1, &threads(cores), &Control::default()).unwrap());
+        });
+    }
+}

@@ -1,0 +1,14 @@
+//! Any text is refused, or is a rule that prints as itself and can be run.
+#![no_main]
+
+use vivant::{Limits, Pattern, Rule, Universe};
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let Ok(rule) = text.parse::<Rule>() else { return };
+    assert_eq!(rule.to_string().parse::<Rule>().unwrap(), rule);
+    if let Ok(pattern) = Pattern::from_cells([(0, 0)]).with_rule(rule) {
+        let mut limits = Limits::default();
+        (limits.memory, limits.threads) = (1 << 20, 1);
+        _ = Universe::with_limits(pattern, limits).advance(2u32);
+    }
+});
