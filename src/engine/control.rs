@@ -83,7 +83,6 @@ impl Control {
     }
 
     /// A control with its own progress, that is cancelled when this one is, or after some time.
-    #[cfg(feature = "window")]
     pub(crate) fn within(&self, time: std::time::Duration) -> Self {
         Self(Arc::new(Shared {
             outer: Some(self.clone()),

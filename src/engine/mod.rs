@@ -4,7 +4,6 @@ mod control;
 mod grid;
 mod hashlife;
 mod kernel;
-#[cfg(feature = "window")]
 mod tiles;
 
 use std::sync::Arc;
@@ -14,7 +13,6 @@ use num_traits::Zero;
 
 pub use control::{Control, Limits, Workers};
 pub use kernel::{Kernel, Path};
-#[cfg(feature = "window")]
 pub use tiles::Tiles;
 
 use crate::error::Result;

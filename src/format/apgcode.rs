@@ -35,7 +35,6 @@ pub fn decode(data: &str) -> Result<Cells, String> {
 }
 
 /// Encodes cells as they lie. Their least x and least y must be 0.
-#[cfg(feature = "window")]
 pub fn encode(points: impl Iterator<Item = (i64, i64)>) -> String {
     let mut cells: Vec<_> = points.map(|(x, y)| (y / 5, x, 1 << (y % 5))).collect();
     cells.sort_unstable();

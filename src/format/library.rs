@@ -28,7 +28,6 @@ pub struct Entry {
     /// Its name on the command line.
     pub name: &'static str,
     /// How it behaves.
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub family: Family,
     rle: &'static str,
 }

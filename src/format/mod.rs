@@ -11,12 +11,10 @@ mod read;
 mod rle;
 mod rows;
 mod runs;
-#[cfg(feature = "window")]
 pub mod series;
 pub mod text;
 mod text_rows;
 mod write;
 
 pub use write::Format;
-#[cfg(feature = "window")]
 pub use write::write_atomically;

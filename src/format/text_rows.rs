@@ -12,7 +12,6 @@ pub struct Row {
     /// Whether it spells out its dead cells as numbers or booleans, so that no row may be shorter.
     pub is_numeric: bool,
     /// Whether it is the first row of a list of rows.
-    #[cfg_attr(not(feature = "window"), allow(dead_code))]
     pub starts_list: bool,
 }
 

@@ -157,7 +157,6 @@ impl Pattern {
     }
 
     /// A warning, if this file's format has no place for a rule that matters.
-    #[cfg(feature = "window")]
     pub(crate) fn left_out_of(&self, path: &Path) -> Option<String> {
         let is_picture = matches!(Format::of(path), Ok((Format::Plaintext | Format::Grid | Format::Csv, _)));
         let is_plain =

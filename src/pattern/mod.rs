@@ -106,7 +106,6 @@ impl Pattern {
     }
 
     /// The same cells in the same places under another rule; on their own grid if they are not all on the rule's.
-    #[cfg(feature = "window")]
     pub(crate) fn under(&self, rule: &Rule) -> Self {
         let pattern = Self { rule: rule.clone(), ..self.clone() };
         if pattern.check_fit().is_ok() { pattern } else { Self { rule: rule.on(self.rule.grid), ..pattern } }

@@ -49,7 +49,6 @@ impl Rect {
     }
 
     /// The smallest rectangle that holds both.
-    #[cfg(feature = "window")]
     pub(crate) fn joined(&self, other: &Self) -> Self {
         let (x, y) = ((&self.x).min(&other.x), (&self.y).min(&other.y));
         let (width, height) = (self.right().max(other.right()) - x, self.bottom().max(other.bottom()) - y);

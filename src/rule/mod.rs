@@ -82,7 +82,6 @@ impl Rule {
     }
 
     /// The bits of a neighbourhood that are the middle cell's neighbours.
-    #[cfg(feature = "window")]
     pub(crate) fn neighbours(&self) -> usize {
         match self.notation.chars().last().filter(|_| !self.notation.starts_with("MAP")) {
             Some('H') => 0b110_101_011,
