@@ -3,7 +3,7 @@
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64};
 
 use memmap2::{MmapOptions, MmapRaw};
 
@@ -21,7 +21,8 @@ pub const FIRST: Handle = 2 * LEAF_UNITS;
 /// A result that has not been computed.
 pub const UNKNOWN: Handle = Handle::MAX;
 
-const HUGE_PAGE: usize = 2 << 20;
+/// The size of a huge page, in bytes.
+pub const HUGE_PAGE: usize = 2 << 20;
 
 /// A square above the leaves, with what is known of its future. Two fill a cache line.
 #[repr(C, align(32))]
@@ -35,8 +36,8 @@ pub struct Node {
     pub partial: AtomicU32,
     /// Which step `partial` belongs to.
     pub epoch: AtomicU32,
-    /// The batch that is computing a result, or 0.
-    pub claim: AtomicU16,
+    /// Whether some thread has undertaken to compute a result.
+    pub claimed: AtomicBool,
     /// The store's clock when a result was last asked for.
     pub used: AtomicU8,
     /// The level, up to 255.
@@ -119,7 +120,8 @@ impl std::ops::Deref for Slots {
 /// Nodes fill it from the bottom and leaves from the top, so that neither needs a share of its own.
 ///
 /// Handles come only from the store, which hands each out once, and writes its contents before
-/// any other thread can learn it. Any bits are a valid node or leaf.
+/// any other thread can learn it. Nodes are read only where a node was written, or
+/// in zeroed memory, and any bits are a valid leaf.
 pub struct Arena {
     pages: Pages,
     units: u32,
@@ -136,6 +138,14 @@ impl Arena {
     /// Switches to huge pages, which small work does not want.
     pub fn prefer_huge_pages(&self) {
         self.pages.prefer_huge(0..self.units as usize * UNIT);
+    }
+
+    /// Has the system prepare the page of a unit, so that the first write there does not wait.
+    pub fn touch(&self, unit: Handle) {
+        #[cfg(target_os = "linux")]
+        let _ = self.pages.map.advise_range(memmap2::Advice::PopulateWrite, self.pages.offset(unit as usize * UNIT), 1);
+        #[cfg(not(target_os = "linux"))]
+        let _ = unit;
     }
 
     /// The number of units.

@@ -2,9 +2,10 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::arena::{FIRST, Handle, LEAF_UNITS, Node, UNKNOWN, prefetch};
+use super::arena::{FIRST, Handle, LEAF_UNITS, Node, UNKNOWN};
 use super::key::Key;
-use super::store::{Store, TICKS, home, lock};
+use super::store::{Store, TICKS, lock};
+use super::table::{entry, prefetch_home};
 use crate::engine::Control;
 use crate::error::Result;
 use crate::pattern::set_bits;
@@ -72,7 +73,7 @@ impl Marks {
     /// How much of the store the marks would fill, from 0 to 1.
     pub fn fullness(&self, store: &Store) -> f64 {
         (f64::from(self.units) / f64::from(store.capacity().max(1)))
-            .max(self.entries as f64 / store.most_entries() as f64)
+            .max(self.entries as f64 / store.table.most_entries() as f64)
     }
 
     /// Keeps the results that are likeliest to save work, until the store would be this full.
@@ -189,13 +190,13 @@ impl Store {
         let mut waiting = [0; 16];
         for (turn, (hash, handle)) in squares.enumerate() {
             control.check()?;
-            prefetch(&self.table[home(&self.table, hash)]);
-            let due = std::mem::replace(&mut waiting[turn % 16], u64::from(hash) << 32 | u64::from(handle));
+            prefetch_home(&self.table, hash);
+            let due = std::mem::replace(&mut waiting[turn % 16], entry(hash, handle));
             if due != 0 {
-                self.insert(due);
+                self.table.insert(due);
             }
         }
-        waiting.into_iter().filter(|&entry| entry != 0).for_each(|entry| self.insert(entry));
+        waiting.into_iter().filter(|&entry| entry != 0).for_each(|entry| self.table.insert(entry));
         Ok(())
     }
 }

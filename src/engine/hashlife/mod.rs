@@ -6,10 +6,13 @@
 
 mod arena;
 mod collect;
+mod crew;
 mod key;
+mod pass;
 mod root;
 mod solve;
 mod store;
+mod table;
 
 use std::sync::Mutex;
 
@@ -21,14 +24,15 @@ use crate::error::{Error, Result};
 use crate::pattern::Cells;
 use arena::{Handle, UNIT};
 use collect::Marks;
+use crew::Crew;
+use pass::{Pass, Stop};
 use root::Root;
-use solve::{Pass, Stop};
 use store::{Full, Store, lock};
 
 /// The most nodes solved together, while memory allows.
 const BATCH: usize = 1024;
-/// Threads pay once the store has this many units in use.
-const SHARED_UNITS: usize = 1 << 14;
+/// Threads pay once a step has solved this many nodes under Conway's rule.
+const LONG_STEP: usize = 2048;
 /// How full a collection leaves the store, if it can choose.
 const KEPT: f64 = 0.45;
 /// Past this fullness, collections would come too often to be of use.
@@ -42,7 +46,7 @@ pub struct Hashlife {
     alternates: bool,
     limits: Limits,
     workers: Workers,
-    /// `None` before the first step, and after a collection that was cut short.
+    /// `None` before the first step, and after a collection or a growth that was cut short.
     store: Option<Store>,
     root: Root,
     /// The length and parity of the step that partial results are for, and its number.
@@ -74,13 +78,11 @@ impl Hashlife {
 
     /// Grows the table, or collects. Returns false if the root and `pinned` leave no room to work.
     fn make_room(&mut self, pinned: &[Handle], control: &Control) -> Result<bool> {
-        let (root, epoch, limits) = (self.root.handle, self.epoch, self.limits);
-        let store = self.store()?;
-        if let Some(slots) = store.next_table_size() {
-            let grown = store.grow_table(slots, || control.is_cancelled());
-            control.check()?;
-            return grown.map(|()| true).ok_or(limits.exceeded());
+        if self.store()?.wants_larger_table() {
+            return self.grow_table(control).map(|()| true);
         }
+        let (root, epoch) = (self.root.handle, self.epoch);
+        let store = self.store()?;
         let mut marks = Marks::new(store);
         marks.keep(store, root, control)?;
         pinned.iter().try_for_each(|&node| marks.keep_solved(store, node, epoch, control))?;
@@ -97,6 +99,17 @@ impl Hashlife {
         }
         self.collect(marks, control)?;
         Ok(true)
+    }
+
+    fn grow_table(&mut self, control: &Control) -> Result<()> {
+        if let Some(mut store) = self.store.take() {
+            store.arena.prefer_huge_pages();
+            let pool = self.workers.pool(store.used() as usize >= 16 * LONG_STEP);
+            store.table.grow(pool, control).ok_or(self.limits.exceeded())?;
+            control.check()?;
+            self.store = Some(store);
+        }
+        Ok(())
     }
 
     fn collect(&mut self, marks: Marks, control: &Control) -> Result<()> {
@@ -117,7 +130,7 @@ impl Hashlife {
                 self.root = changed;
                 return Ok(());
             }
-            if store.next_table_size().is_some() {
+            if store.wants_larger_table() {
                 self.make_room(&[], control)?;
                 continue;
             }
@@ -169,20 +182,22 @@ impl Hashlife {
             control.check()?;
             self.change_root(control, Root::widened)?;
         }
-        let mut batch = BATCH;
+        let (mut batch, mut is_long) = (BATCH, false);
         loop {
             let store = self.store.as_ref().ok_or(Error::Cancelled)?;
-            let pool = self.workers.pool(store.used() as usize * self.kernel.cost() >= SHARED_UNITS && batch == BATCH);
-            let pinned = Mutex::default();
-            let pass =
-                Pass { store, kernel: &self.kernel, generations, epoch: self.epoch, odd, batch, control, pinned };
-            let solve = || pass.centre(self.root.handle, level, pool.is_some());
-            match pool.map_or_else(solve, |pool| pool.install(solve)) {
+            let pool = self.workers.pool(is_long && batch == BATCH);
+            let may_share = !is_long && self.limits.thread_count() > 1;
+            let budget = if may_share { (LONG_STEP / self.kernel.cost()) as u64 } else { u64::MAX };
+            let (pinned, crew) = (Mutex::default(), Crew::new(self.limits.thread_count()));
+            let (kernel, epoch) = (&self.kernel, self.epoch);
+            let pass = Pass { store, kernel, generations, epoch, odd, batch, budget, control, pinned, crew };
+            match pass.centre(self.root.handle, level, pool) {
                 Ok(centre) => {
                     self.root = self.root.centre(centre);
                     return self.narrow(control);
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
+                Err(Stop::Long) => is_long = true,
                 Err(Stop::Full) => {
                     let pinned = std::mem::take(&mut *lock(&pass.pinned));
                     if !self.make_room(&pinned, control)? {

@@ -1,184 +1,20 @@
 //! The hashlife recursion, on batches of nodes of one level.
 
 use std::array;
-use std::sync::Mutex;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use num_bigint::BigUint;
-use rayon::prelude::*;
-
-use super::arena::{Handle, Node, UNKNOWN};
-use super::store::{Full, Store, Worker, lock};
-use crate::engine::{Control, Kernel};
+use super::arena::Handle;
+use super::pass::{Pass, Stop, Stride, Task};
+use super::store::{Full, Worker, lock};
 use crate::pattern::{LEAF_LEVEL, Quad};
 
 /// The level of a square of four leaves, which the kernel advances directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
 
-/// The fewest nodes that are worth handing to another thread.
-const SHARED_JOBS: usize = 24;
-
-/// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
-pub enum Stop {
-    /// The store needs room.
-    Full,
-    /// The caller gave up.
-    Cancelled,
-}
-
-impl From<Full> for Stop {
-    fn from(_: Full) -> Self {
-        Self::Full
-    }
-}
-
-/// How far a node of level k is advanced.
-#[derive(Clone, Copy, PartialEq)]
-enum Stride {
-    /// 2^(k − 2) generations.
-    Full,
-    /// The pass's generations modulo 2^(k − 2), which is not zero.
-    Partial,
-}
-
-/// The part of the whole pass that some work stands for.
-#[derive(Clone, Copy)]
-struct Share {
-    start: f64,
-    size: f64,
-}
-
-impl Share {
-    fn part(self, index: usize, parts: usize) -> Self {
-        let size = self.size / parts as f64;
-        Self { start: self.start + size * index as f64, size }
-    }
-}
-
-/// What a batch of nodes is asked for.
-#[derive(Clone, Copy)]
-struct Task {
-    level: u32,
-    stride: Stride,
-    share: Share,
-}
-
-/// One attempt at advancing by some number of generations.
-pub struct Pass<'a> {
-    /// The squares and their results.
-    pub store: &'a Store,
-    /// The rule.
-    pub kernel: &'a Kernel,
-    /// The length of the step.
-    pub generations: &'a BigUint,
-    /// The mark of partial results for this length.
-    pub epoch: u32,
-    /// Whether the step starts with the rule for odd generations.
-    pub odd: bool,
-    /// The most nodes to solve together.
-    pub batch: usize,
-    /// Cancellation and progress.
-    pub control: &'a Control,
-    /// After a stop: the nodes that were being worked on, which a collection must keep.
-    pub pinned: Mutex<Vec<Handle>>,
-}
-
 impl Pass<'_> {
-    /// The centre of the root after the whole step. `parallel` says that this runs in a thread pool.
-    pub fn centre(&self, root: Handle, level: u32, parallel: bool) -> Result<Handle, Stop> {
-        self.store.arena.view().node(0).epoch.store(self.epoch, Relaxed);
-        let task = Task { level, stride: Stride::Partial, share: Share { start: 0.0, size: 1.0 } };
-        let mut centre = [0];
-        self.store.with_worker(parallel, |worker| self.results(worker, &[root], task, &mut centre)).map(|()| centre[0])
-    }
-
-    /// Looks up or computes the centre of each node, one stride later.
-    fn results(&self, worker: &mut Worker, nodes: &[Handle], task: Task, results: &mut [Handle]) -> Result<(), Stop> {
-        let epoch = self.epoch;
-        let partial =
-            |node: &Node| if node.epoch.load(Acquire) == epoch { 0 } else { UNKNOWN } | node.partial.load(Relaxed);
-        match task.stride {
-            Stride::Full => self.results_by(worker, nodes, task, results, |node| node.full.load(Acquire)),
-            Stride::Partial => self.results_by(worker, nodes, task, results, partial),
-        }
-    }
-
-    fn results_by(
-        &self,
-        worker: &mut Worker,
-        nodes: &[Handle],
-        task: Task,
-        results: &mut [Handle],
-        known: impl Fn(&Node) -> Handle,
-    ) -> Result<(), Stop> {
-        let (arena, clock) = (self.store.arena.view(), self.store.clock.load(Relaxed));
-        worker.with_scratch(2 * nodes.len(), |worker, scratch| {
-            let (missing, jobs) = scratch.split_at_mut(nodes.len());
-            // Hits and misses come at random, so they are sorted without a branch.
-            let mut count = 0;
-            for ((&handle, result), index) in nodes.iter().zip(&mut *results).zip(0..) {
-                let node = arena.node(handle);
-                if node.used.load(Relaxed) != clock {
-                    node.used.store(clock, Relaxed);
-                }
-                *result = known(node);
-                missing[count] = index;
-                count += usize::from(*result == UNKNOWN);
-            }
-            // Claims are short and threads race for them. A node that is skipped by mistake waits a round.
-            // The first round also skips what another thread is solving, in the hope that it is done by then.
-            let mut patient = true;
-            while count > 0 {
-                worker.claim = worker.claim.wrapping_add(1).max(1);
-                let (claim, mut distinct) = (worker.claim, 0);
-                for &index in &missing[..count] {
-                    let node = arena.node(nodes[index as usize]);
-                    jobs[distinct] = nodes[index as usize];
-                    let claimed = node.claim.load(Relaxed);
-                    distinct += usize::from(if patient { claimed == 0 } else { claimed != claim });
-                    node.claim.store(claim, Relaxed);
-                }
-                patient = false;
-                self.solve_all(worker, &jobs[..distinct], task).inspect_err(|_| lock(&self.pinned).extend(nodes))?;
-                for at in 0..std::mem::take(&mut count) {
-                    let index = missing[at];
-                    results[index as usize] = known(arena.node(nodes[index as usize]));
-                    missing[count] = index;
-                    count += usize::from(results[index as usize] == UNKNOWN);
-                }
-            }
-            Ok(())
-        })
-    }
-
-    /// Splits distinct nodes into batches, which are also what threads take from each other.
-    fn solve_all(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
-        let least = if worker.shared && jobs.len() >= 2 * SHARED_JOBS { 2 } else { 1 };
-        if jobs.is_empty() {
-            return Ok(());
-        }
-        if least == 1 && jobs.len() <= self.batch {
-            return self.solve(worker, jobs, task);
-        }
-        let parts = jobs.len().div_ceil(self.batch).max(least);
-        let size = jobs.len().div_ceil(parts);
-        let solve = |worker: &mut Worker, (index, batch)| {
-            self.solve(worker, batch, Task { share: task.share.part(index, parts), ..task })
-        };
-        if worker.shared {
-            jobs.par_chunks(size)
-                .enumerate()
-                .try_for_each(|part| self.store.with_worker(true, |worker| solve(worker, part)))
-        } else {
-            jobs.chunks(size).enumerate().try_for_each(|part| solve(worker, part))
-        }
-    }
-
     /// Computes and stores the results of one batch.
-    fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
-        if self.control.is_cancelled() {
-            return Err(Stop::Cancelled);
-        }
+    pub(super) fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
+        self.check()?;
         self.control.report(task.share.start);
         let arena = self.store.arena.view();
         worker.with_scratch(5 * jobs.len(), |worker, mut scratch| {
@@ -198,7 +34,6 @@ impl Pass<'_> {
                 stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;
             }
             for (node, &result) in jobs.iter().map(|&job| arena.node(job)).zip(&*results) {
-                node.claim.store(0, Relaxed);
                 match task.stride {
                     Stride::Full => node.full.store(result, Release),
                     Stride::Partial => {
@@ -206,6 +41,7 @@ impl Pass<'_> {
                         node.epoch.store(self.epoch, Release);
                     }
                 }
+                node.claimed.store(false, Release);
             }
             Ok(())
         })

@@ -2,17 +2,20 @@
 
 use std::ops::Range;
 use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
-use std::sync::atomic::{AtomicU8, AtomicU16, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::arena::{Arena, FIRST, Handle, LEAF_UNITS, Node, Slots, UNIT, Vacancy, prefetch};
+use super::arena::{Arena, FIRST, HUGE_PAGE, Handle, LEAF_UNITS, Node, UNIT, Vacancy};
 use super::key::Key;
+use super::table::{Table, entry, guess, home, prefetch_home};
 use crate::pattern::{Leaf, Quad};
 
 /// The units that a thread takes from the arena at a time.
 const CHUNK: u32 = 256;
-/// How many lookups ahead a slot is prefetched.
-const AHEAD: usize = 16;
+/// The keys that go through each stage of a lookup together.
+const GROUP: usize = 128;
+/// The units in a huge page.
+const PAGE: u32 = (HUGE_PAGE / UNIT) as u32;
 /// The number of times that the clock ticks while the arena fills.
 pub const TICKS: u8 = 16;
 
@@ -27,12 +30,24 @@ pub struct Worker {
     vacancies: [Vacancy; 2],
     /// Whether other threads are at work too.
     pub shared: bool,
-    /// The number of its latest batch.
-    pub claim: u16,
+    /// The number of nodes that it has solved in this pass.
+    pub solved: u64,
+    /// By level, round and round: how many nodes it lately solved for each one that it was asked for.
+    pub work_per_node: [f32; 32],
     /// Spare scratch memory, since most batches are too small to pay for an allocation.
     buffers: Vec<Vec<u32>>,
     /// Spare room for the kernel's results.
     pub leaves: Vec<Leaf>,
+    hashes: Hashes,
+}
+
+/// Room for the hashes of a group of keys.
+struct Hashes([u32; GROUP]);
+
+impl Default for Hashes {
+    fn default() -> Self {
+        Self([0; GROUP])
+    }
 }
 
 impl Worker {
@@ -50,13 +65,9 @@ impl Worker {
 }
 
 /// Every square that hashlife knows.
-///
-/// The table is open-addressed. A slot holds a hash above a handle, and its place grows with the
-/// hash, so that copying to a larger table reads and writes in order.
 pub struct Store {
     pub(super) arena: Arena,
-    pub(super) table: Slots,
-    most_slots: usize,
+    pub(super) table: Table,
     /// The units between the nodes and the leaves.
     pub(super) gap: Mutex<Range<Handle>>,
     /// The workers that no thread is using.
@@ -67,14 +78,8 @@ pub struct Store {
     pub(super) clock: AtomicU8,
     /// The units that were in use just after the last collection.
     pub(super) survivors: u32,
-    /// Spreads out the batch numbers that workers start from.
-    claims: AtomicU16,
-}
-
-/// The first slot in which to look for a hash.
-#[inline(always)]
-pub fn home(table: &[AtomicU64], hash: u32) -> usize {
-    ((u64::from(hash) * table.len() as u64) >> 32) as usize
+    /// Whether the gap has narrowed much since the pages ahead were touched.
+    pages_due: AtomicBool,
 }
 
 /// Locks what no panic can leave half changed.
@@ -94,14 +99,13 @@ impl Store {
         };
         let store = Self {
             arena,
-            table: Slots::new(most_slots.min(1 << 14))?,
-            most_slots,
+            table: Table::new(most_slots)?,
             gap: Mutex::new(FIRST..units),
             idle: Mutex::default(),
             reserved: 0,
             clock: 1.into(),
             survivors: 0,
-            claims: 0.into(),
+            pages_due: false.into(),
         };
         store.insert_empty_squares();
         Some(store)
@@ -109,15 +113,13 @@ impl Store {
 
     /// The empty squares are ordinary entries, so that no hot loop has to test for them.
     pub(super) fn insert_empty_squares(&self) {
-        self.insert(u64::from(Quad::default().hash()) << 32);
-        self.insert(u64::from(Leaf::EMPTY.hash()) << 32);
+        self.table.insert(entry(Quad::default().hash(), 0));
+        self.table.insert(entry(Leaf::EMPTY.hash(), 0));
     }
 
     /// Lends a worker to `work`. `shared` says whether other threads are at work too.
     pub fn with_worker<T>(&self, shared: bool, work: impl FnOnce(&mut Worker) -> T) -> T {
-        let idle = lock(&self.idle).pop();
-        let mut worker =
-            idle.unwrap_or_else(|| Worker { claim: self.claims.fetch_add(0x9e37, Relaxed), ..Worker::default() });
+        let mut worker = lock(&self.idle).pop().unwrap_or_default();
         worker.shared = shared;
         let output = work(&mut worker);
         lock(&self.idle).push(worker);
@@ -144,22 +146,41 @@ impl Store {
         (gap.start + (self.arena.units() - gap.end) / LEAF_UNITS) as usize
     }
 
-    /// Probes are short while the table can still grow, and longer once memory is scarce.
-    pub(super) fn most_entries(&self) -> usize {
-        if self.table.len() < self.most_slots { self.table.len() / 2 } else { self.table.len() / 5 * 4 }
+    fn is_table_full(&self, gap: &Range<Handle>) -> bool {
+        self.entries(gap) + CHUNK as usize > self.table.most_entries()
+    }
+
+    /// Whether it is the table that is full, and it may grow.
+    pub fn wants_larger_table(&self) -> bool {
+        self.table.may_grow() && self.is_table_full(&lock(&self.gap))
+    }
+
+    /// A chore for an idle thread: a fresh page takes as long to clear as thousands of nodes to solve.
+    pub fn touch_next_pages(&self) {
+        if !self.pages_due.load(Relaxed) || !self.pages_due.swap(false, Relaxed) {
+            return;
+        }
+        let gap = lock(&self.gap).clone();
+        if gap.len() as u32 > self.reserved.saturating_add(4 * PAGE) {
+            let ends = [(gap.start, gap.start + PAGE), (self.arena.units() - gap.end, gap.end - PAGE)];
+            ends.into_iter().filter(|&(used, _)| used > PAGE / 2).for_each(|(_, ahead)| self.arena.touch(ahead));
+        }
     }
 
     #[cold]
     fn take_chunk(&self, kind: usize) -> Result<Vacancy, Full> {
         let mut gap = lock(&self.gap);
         let free = (gap.len() as u32).saturating_sub(self.reserved);
-        if free < CHUNK || self.entries(&gap) + CHUNK as usize > self.most_entries() {
+        if free < CHUNK || self.is_table_full(&gap) {
             return Err(Full);
         }
         let span = u64::from(self.capacity().saturating_sub(self.survivors)).max(free.into());
         let tick = TICKS - (u64::from(free - 1) * u64::from(TICKS) / span) as u8;
         if self.clock.load(Relaxed) != tick {
             self.clock.store(tick, Relaxed);
+        }
+        if free % (PAGE / 4) < CHUNK {
+            self.pages_due.store(true, Relaxed);
         }
         Ok(Vacancy(if kind == Leaf::KIND {
             gap.end -= CHUNK;
@@ -178,8 +199,8 @@ impl Store {
 
     /// Finds or makes the handle of each key, all of one level.
     ///
-    /// Three stages run a fixed distance apart: hash a key and ask for its slot; find a matching
-    /// hash and ask for that square; compare the square with the key.
+    /// Three stages have no branch to mispredict, so their cache misses overlap: hash the keys and ask
+    /// for their slots; guess the handles and ask for their squares; compare. Wrong guesses are then searched.
     pub fn intern<K: Key>(
         &self,
         worker: &mut Worker,
@@ -187,55 +208,44 @@ impl Store {
         level: u32,
         handles: &mut [Handle],
     ) -> Result<(), Full> {
-        let (table, arena, handles) = (&*self.table, self.arena.view(), &mut handles[..keys.len()]);
-        let distance = AHEAD.min(keys.len());
-        for turn in 0..keys.len() + 2 * distance {
-            if let Some(key) = keys.get(turn) {
-                handles[turn] = key.hash();
-                prefetch(table.as_ptr().wrapping_add(home(table, handles[turn])));
+        let (table, arena) = (&*self.table, self.arena.view());
+        for (keys, handles) in keys.chunks(GROUP).zip(handles[..keys.len()].chunks_mut(GROUP)) {
+            let hashes = &mut worker.hashes.0;
+            for (key, hash) in keys.iter().zip(&mut *hashes) {
+                *hash = key.hash();
+                prefetch_home(table, *hash);
             }
-            let index = turn.wrapping_sub(distance);
-            if let Some(key) = keys.get(index) {
-                let hash = handles[index];
-                let mut place = home(table, hash);
-                handles[index] = loop {
-                    match table.get(place).map_or(0, |slot| slot.load(Acquire)) {
-                        entry if (entry >> 32) as u32 == hash => break entry as Handle,
-                        0 => break self.find_or_add(worker, key, hash, place, level)?,
-                        _ => place += 1,
-                    }
-                };
-                K::prefetch(arena, handles[index]);
+            for (handle, &hash) in handles.iter_mut().zip(&*hashes) {
+                *handle = guess(table, hash);
+                K::prefetch(arena, *handle);
             }
-            let index = index.wrapping_sub(distance);
-            if let Some(key) = keys.get(index).filter(|&key| K::stored(arena, handles[index]) != key) {
-                handles[index] = self.find_or_add(worker, key, key.hash(), home(table, key.hash()), level)?;
+            let (mut wrong, mut count) = ([0u8; GROUP], 0);
+            for (index, (key, &handle)) in keys.iter().zip(&*handles).enumerate() {
+                wrong[count % GROUP] = index as u8;
+                count += usize::from(K::stored(arena, handle) != key);
+            }
+            for index in wrong[..count].iter().copied().map(usize::from) {
+                handles[index] = self.find_or_add(worker, &keys[index], worker.hashes.0[index], level)?;
             }
         }
         Ok(())
     }
 
-    /// The exact search, from `place` on.
-    #[inline(never)]
-    fn find_or_add<K: Key>(
-        &self,
-        worker: &mut Worker,
-        key: &K,
-        hash: u32,
-        mut place: usize,
-        level: u32,
-    ) -> Result<Handle, Full> {
+    /// The exact search.
+    #[inline(always)]
+    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, level: u32) -> Result<Handle, Full> {
         let (table, arena, vacancy) = (&*self.table, self.arena.view(), &mut worker.vacancies[K::KIND]);
+        let mut place = home(table, hash);
         loop {
             let Some(slot) = table.get(place) else {
                 place = 0;
                 continue;
             };
-            let entry = slot.load(Acquire);
-            if (entry >> 32) as u32 == hash && K::stored(arena, entry as Handle) == key {
-                return Ok(entry as Handle);
+            let found = slot.load(Acquire);
+            if (found >> 32) as u32 == hash && K::stored(arena, found as Handle) == key {
+                return Ok(found as Handle);
             }
-            if entry != 0 {
+            if found != 0 {
                 place += 1;
                 continue;
             }
@@ -244,7 +254,7 @@ impl Store {
             }
             let handle = vacancy.0.start;
             key.write(arena, vacancy, level);
-            let entry = u64::from(hash) << 32 | u64::from(handle);
+            let entry = entry(hash, handle);
             if !worker.shared {
                 slot.store(entry, Release);
             } else if slot.compare_exchange(0, entry, Release, Relaxed).is_err() {
@@ -253,39 +263,6 @@ impl Store {
             vacancy.0.start += K::UNITS;
             return Ok(handle);
         }
-    }
-
-    /// Puts an entry that is known to be new into the table.
-    #[inline(always)]
-    pub(super) fn insert(&self, entry: u64) {
-        let table = &*self.table;
-        let mut place = home(table, (entry >> 32) as u32);
-        while table[place].load(Relaxed) != 0 {
-            place = if place + 1 == table.len() { 0 } else { place + 1 };
-        }
-        table[place].store(entry, Relaxed);
-    }
-
-    /// The size of the next table, if it is the table that is full and it may grow.
-    pub fn next_table_size(&self) -> Option<usize> {
-        let crowded = self.entries(&lock(&self.gap)) + CHUNK as usize > self.most_entries();
-        let slots = self.table.len() * if self.table.len() < 1 << 22 { 4 } else { 2 };
-        let slots = if slots * 2 > self.most_slots { self.most_slots } else { slots };
-        (crowded && slots > self.table.len()).then_some(slots)
-    }
-
-    /// Moves to a larger table. Returns `None`, and keeps the old one, if `stop` says so meanwhile.
-    pub fn grow_table(&mut self, slots: usize, stop: impl Fn() -> bool) -> Option<()> {
-        self.arena.prefer_huge_pages();
-        let old = std::mem::replace(&mut self.table, Slots::new(slots)?);
-        for part in old.chunks(1 << 16) {
-            if stop() {
-                self.table = old;
-                return None;
-            }
-            part.iter().map(|slot| slot.load(Relaxed)).filter(|&entry| entry != 0).for_each(|entry| self.insert(entry));
-        }
-        Some(())
     }
 
     /// Takes back the workers' unused room, and blanks it so that it reads as unused nodes.
