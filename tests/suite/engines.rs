@@ -28,11 +28,19 @@ fn rules() -> impl Strategy<Value = (String, Vec<bool>)> {
             let text = format!("B{}/S{}", digits(born), digits(survives));
             (text.clone(), Laws::new(&text).table)
         });
-    let map = prop::collection::vec(any::<u8>(), 64).prop_map(|bytes| {
-        let table = (0..512).map(|cells| bytes[cells / 8] >> (7 - cells % 8) & 1 == 1).collect();
-        (format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(&bytes)), table)
-    });
-    prop_oneof![3 => counting, 1 => map]
+    prop_oneof![3 => counting, 1 => tables()]
+}
+
+/// MAP rules. Tables that are mostly dead, or that ignore some cells, make circuits of other shapes.
+fn tables() -> impl Strategy<Value = (String, Vec<bool>)> {
+    (prop::collection::vec(any::<u8>(), 512), any::<u8>(), prop_oneof![Just(511), 0..512usize]).prop_map(
+        |(draws, odds, seen)| {
+            let table: Vec<bool> = (0..512).map(|cells| draws[cells & seen] <= odds).collect();
+            let bytes: Vec<u8> =
+                table.chunks(8).map(|bits| bits.iter().fold(0, |byte, &bit| byte << 1 | u8::from(bit))).collect();
+            (format!("MAP{}", base64::engine::general_purpose::STANDARD_NO_PAD.encode(&bytes)), table)
+        },
+    )
 }
 
 fn agrees_with_naive(rule: &str, laws: &Laws, size: (i64, i64), seed: u64, steps: &[u64]) {
@@ -52,6 +60,11 @@ proptest! {
     #[test]
     fn the_plane_agrees_with_the_reference((rule, table) in rules(), size in (1..50i64, 1..50i64), seed: u64, steps in prop::collection::vec(0..24u64, 1..4)) {
         agrees_with_naive(&rule, &Laws { table, grid: None }, size, seed, &steps);
+    }
+
+    #[test]
+    fn any_table_compiles_to_its_own_function((rule, table) in tables(), seed: u64) {
+        agrees_with_naive(&rule, &Laws { table, grid: None }, (60, 60), seed, &[2]);
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use ahash::AHashMap;
 
 use super::lanes::{Lanes, Words};
-use super::{Logic, Square};
+use super::wired::Gates;
 use crate::rule::Table;
 
 /// Vectors that pass through a gate together: enough to hide its decoding, few enough to stay in cache.
@@ -21,7 +21,6 @@ pub struct Gate {
 }
 
 /// Layers of gates, each switched by one cell of the neighbourhood.
-#[derive(Clone)]
 pub struct Circuit {
     pub(super) layers: Vec<(usize, Vec<Gate>)>,
     pub(super) output: u8,
@@ -137,50 +136,14 @@ impl<'a> Running<'a> {
     }
 }
 
-/// Each row of a square, and the two around them, as its cells' west neighbours, itself, and their east neighbours.
-#[inline(always)]
-pub fn neighbourhoods<V: Lanes>(rows: &Square<V>) -> [[Words; 3]; 10] {
+impl Gates for Running<'_> {
     #[inline(always)]
-    fn line<V: Lanes>(row: V) -> [Words; 3] {
-        [row.shift_up(1).words(), row.words(), row.shift_down(1).words()]
-    }
-    let [a, b, c, d, e, f, g, h] = *rows;
-    [
-        line(h.previous_lanes()),
-        line(a),
-        line(b),
-        line(c),
-        line(d),
-        line(e),
-        line(f),
-        line(g),
-        line(h),
-        line(a.next_lanes()),
-    ]
-}
-
-impl Logic for Running<'_> {
-    #[inline(always)]
-    fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
-        let lines = neighbourhoods(rows);
-        for start in [0, BLOCK] {
-            let block = self.evaluate(
-                #[inline(always)]
-                |row, column, index| V::load(&lines[start + index + row][column]),
-            );
-            for (row, words) in rows[start..].iter_mut().zip(block) {
-                *row = V::load(words);
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]) {
+    fn run<V: Lanes>(&mut self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]) {
         let last = out.len() - 1;
         for (start, out) in (0..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
             let block = self.evaluate(
                 #[inline(always)]
-                |row, column, index| V::load(&rows[row][last.min(start + index) + column]),
+                |row, column, index| V::load(&lines[row][last.min(start + index) * stride + column]),
             );
             out.copy_from_slice(&block[..out.len()]);
         }

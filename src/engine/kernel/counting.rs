@@ -1,6 +1,7 @@
 //! Rules that depend only on the number of neighbours: bit-sliced adders, then a lookup.
 
 use super::lanes::{Lanes, Words};
+use super::squares::Bands;
 use super::{Logic, Square};
 
 /// The last stage of a counting rule.
@@ -70,6 +71,17 @@ fn row_sum<V: Lanes>(row: V) -> Sum<V> {
 }
 
 impl<T: Verdict> Logic for T {
+    const IS_CHEAP: bool = true;
+
+    #[inline(always)]
+    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
+        while let Some((start, [above, row, below])) = bands.take::<V>() {
+            let [units, twos] = above.add(row, below);
+            let (west, east) = ([units.shift_up(1), twos.shift_up(1)], [units.shift_down(1), twos.shift_down(1)]);
+            bands.put(start, next(*self, row, west, [units, twos], east));
+        }
+    }
+
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
         let (first, last) = (row_sum(rows[0]), row_sum(rows[7]));

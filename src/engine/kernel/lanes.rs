@@ -15,6 +15,9 @@ pub struct Words(pub [u64; LANES]);
 
 /// Eight words in registers. Every method is inlined into code built for one instruction set.
 pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
+    /// Whether the vector is a single register, so that a whole square stays in registers.
+    const IS_ONE_REGISTER: bool = false;
+
     /// Reads a vector from memory.
     fn load(words: &Words) -> Self;
     /// The vector as plain words.
@@ -44,6 +47,12 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Ou
     fn centre(self) -> [u32; 4] {
         let words = self.words();
         array::from_fn(|lane| (words.0[lane + 2] >> 16) as u32)
+    }
+
+    /// Bit i says whether lane i is not zero.
+    #[inline(always)]
+    fn occupied_lanes(self) -> u8 {
+        self.words().0.iter().zip(0..).map(|(&word, lane)| u8::from(word != 0) << lane).sum()
     }
 
     /// Adds three bits: returns the units and the twos.

@@ -4,12 +4,18 @@
 //! instruction set and every kind of rule, and picks one at run time.
 
 #[cfg(target_arch = "x86_64")]
-mod assemble;
+mod assemble_avx2;
+#[cfg(target_arch = "x86_64")]
+mod assemble_avx512;
+#[cfg(target_arch = "x86_64")]
+mod binary;
 mod circuit;
 mod counting;
 mod lanes;
 #[cfg(target_arch = "x86_64")]
 mod native;
+mod squares;
+mod wired;
 #[cfg(target_arch = "x86_64")]
 mod x86;
 
@@ -21,18 +27,26 @@ use crate::pattern::Leaf;
 use crate::rule::{Rule, Table};
 use circuit::{Circuit, Running, Wires};
 use counting::{Conway, Totals};
+use squares::{Bands, Squares};
+use wired::Wired;
 
 /// 64×64 cells. Row r is lane r / 8 of vector r % 8, so that vertical neighbours are whole vectors.
 pub type Square<V> = [V; 8];
 
-/// One generation of a rule, in the two shapes that the engines need.
+/// One generation of a rule, in the shapes that the engines need.
 pub trait Logic {
+    /// Whether a generation takes only a few operations.
+    const IS_CHEAP: bool;
+
     /// Steps a square in place. Its outermost cells become meaningless.
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>);
 
     /// Steps the middle one of three rows, in which neighbouring cells are the same bit of
     /// neighbouring vectors. The rows are one vector longer than `out` at each end.
     fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]);
+
+    /// Steps every band that is due.
+    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands);
 }
 
 /// An inner loop. `run` must be `#[inline(always)]`, to take on its caller's instruction set.
@@ -87,30 +101,40 @@ impl Default for Path {
 enum Compiled {
     Conway,
     Counting(Box<[Totals; 2]>),
-    Circuit([Circuit; 2]),
+    Circuit(Vec<Circuit>),
     #[cfg(target_arch = "x86_64")]
-    Native([native::Native; 2]),
+    Native(Vec<native::Native>),
 }
 
 impl Compiled {
-    fn circuits(tables: &[Table; 2], path: Path) -> Self {
-        let even = Circuit::new(&tables[0]);
-        let odd = if tables[1] == tables[0] { even.clone() } else { Circuit::new(&tables[1]) };
+    /// Takes one table, or two that alternate.
+    fn circuits(tables: &[Table], path: Path) -> Self {
+        let circuits = tables.iter().map(Circuit::new).collect::<Vec<_>>();
         #[cfg(target_arch = "x86_64")]
-        if matches!(path, Path::X86(extension) if extension.is_avx512())
-            && let Some(both) = native::Native::new(&even).zip(native::Native::new(&odd))
+        if let Path::X86(extension) = path
+            && let Some(code) = tables
+                .iter()
+                .zip(&circuits)
+                .map(|(table, circuit)| native::Native::new(table, circuit, extension))
+                .collect()
         {
-            return Self::Native(both.into());
+            return Self::Native(code);
         }
         let _ = path;
-        Self::Circuit([even, odd].map(Circuit::reusing_wires))
+        Self::Circuit(circuits.into_iter().map(Circuit::reusing_wires).collect())
     }
+}
+
+/// The rules for even and for odd generations, of one rule or of two.
+fn in_turn<T>(rules: &[T]) -> [&T; 2] {
+    [&rules[0], &rules[rules.len() - 1]]
 }
 
 /// A rule, compiled for this processor.
 pub struct Kernel {
     path: Path,
     rule: Compiled,
+    alternates: bool,
 }
 
 thread_local! {
@@ -122,12 +146,13 @@ impl Kernel {
     /// Compiles a rule.
     pub fn new(rule: &Rule, path: Path) -> Self {
         let tables = rule.stored_tables();
+        let alternates = tables[0] != tables[1];
         let rule = match tables.each_ref().map(Table::counts) {
             [Some([0b1000, 0b1100]), Some([0b1000, 0b1100])] => Compiled::Conway,
             [Some(even), Some(odd)] => Compiled::Counting(Box::new([even, odd].map(Totals::new))),
-            _ => Compiled::circuits(&tables, path),
+            _ => Compiled::circuits(&tables[..=usize::from(alternates)], path),
         };
-        Self { path, rule }
+        Self { path, rule, alternates }
     }
 
     /// About how many times longer a generation takes than under Conway's rule.
@@ -154,11 +179,12 @@ impl Kernel {
             Compiled::Conway => job.run::<V, _>([Conway; 2]),
             Compiled::Counting(totals) => job.run::<V, _>(totals.each_ref()),
             #[cfg(target_arch = "x86_64")]
-            Compiled::Native(code) => job.run::<V, _>(code.each_ref()),
-            Compiled::Circuit([even, odd]) => {
-                let mut wires = take_wires();
+            Compiled::Native(code) => job.run::<V, _>(in_turn(code).map(Wired::new)),
+            Compiled::Circuit(circuits) => {
+                let ([even, odd], mut wires) = (in_turn(circuits), take_wires());
                 let (first, second) = wires.split_at_mut(1);
-                let output = job.run::<V, _>([Running::new(even, &mut first[0]), Running::new(odd, &mut second[0])]);
+                let running = [Running::new(even, &mut first[0]), Running::new(odd, &mut second[0])];
+                let output = job.run::<V, _>(running.map(Wired::new));
                 WIRES.set(wires);
                 output
             }
@@ -173,7 +199,7 @@ impl Kernel {
         odd: bool,
         centres: &mut Vec<Leaf>,
     ) {
-        self.run(Squares { squares, generations, odd, centres });
+        self.run(Squares { squares, generations, odd, alternates: self.alternates, centres });
     }
 }
 
@@ -182,33 +208,4 @@ fn take_wires() -> Vec<Wires> {
     let mut wires = WIRES.take();
     wires.resize_with(2, || [Default::default(); 256]);
     wires
-}
-
-struct Squares<'a, I> {
-    squares: I,
-    generations: u32,
-    odd: bool,
-    centres: &'a mut Vec<Leaf>,
-}
-
-impl<'a, I: Iterator<Item = [&'a Leaf; 4]>> Job for Squares<'_, I> {
-    type Output = ();
-
-    #[inline(always)]
-    fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
-        for square in self.squares {
-            let mut rows = [V::splat(0); 8];
-            for (index, row) in rows.iter_mut().enumerate() {
-                *row = V::from_square(square, index);
-            }
-            for generation in 0..self.generations {
-                logic[(generation as usize + usize::from(self.odd)) % 2].step_square(&mut rows);
-            }
-            let mut centre = Leaf::EMPTY;
-            for (four_rows, row) in centre.0.as_chunks_mut().0.iter_mut().zip(rows) {
-                *four_rows = row.centre();
-            }
-            self.centres.push(centre);
-        }
-    }
 }

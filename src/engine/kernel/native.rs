@@ -1,54 +1,71 @@
 //! Runs a circuit as machine code, which is several times faster than going through its gates.
+//!
+//! The code is a System V function of (above, row, below, out, count, stride): for each of `count`
+//! vectors, it reads three from each line, writes one, and moves the lines on by `stride` bytes.
 #![allow(unsafe_code)]
 
 use memmap2::{Mmap, MmapMut};
 
-use super::assemble::assemble;
-use super::circuit::{Circuit, neighbourhoods};
+use super::circuit::Circuit;
 use super::lanes::{Lanes, Words};
-use super::{Logic, Square};
+use super::wired::Gates;
+use super::x86::Extension;
+use super::{assemble_avx2, assemble_avx512, binary};
+use crate::rule::Table;
 
 type Function = unsafe extern "sysv64" fn(*const Words, *const Words, *const Words, *mut Words, usize, usize);
 
+/// The registers rdi, rsi and rdx, which point to the three lines of a neighbourhood.
+pub const LINES: [u8; 3] = [7, 6, 2];
+/// The register rcx, which points to the output.
+pub const OUTPUT: u8 = 1;
+
+/// Appends the end of the loop that begins at `start`.
+pub fn close_loop(code: &mut Vec<u8>, start: usize) {
+    code.extend(LINES.iter().flat_map(|line| [0x4c, 0x01, 0xc8 | line])); // add line, r9
+    code.extend([0x48, 0x83, 0xc0 | OUTPUT, 64]); // add rcx, 64
+    code.extend([0x49, 0xff, 0xc8, 0x0f, 0x85]); // dec r8; jnz …
+    code.extend((start as i32 - code.len() as i32 - 4).to_le_bytes()); // … to the start
+}
+
 /// Executable memory with a circuit in it.
-pub struct Native(Mmap);
+pub struct Native {
+    code: Mmap,
+    /// The bytes of each vector that one call covers.
+    width: usize,
+}
 
 impl Native {
-    /// `None` without AVX-512, or if the system does not let programs make code.
-    pub fn new(circuit: &Circuit) -> Option<Self> {
-        let code = assemble(circuit).filter(|_| is_x86_feature_detected!("avx512f"))?;
+    /// Compiles a table, given its circuit. `None` if the system does not let programs make code.
+    pub fn new(table: &Table, circuit: &Circuit, extension: Extension) -> Option<Self> {
+        let (code, width) = if extension.is_avx512() {
+            (assemble_avx512::assemble(circuit)?, 64)
+        } else {
+            let order: Vec<usize> = circuit.layers.iter().map(|&(cell, _)| cell).collect();
+            let orders = [order.iter().rev().copied().collect(), order];
+            let gates = orders.map(|order| binary::gates(table, &order)).into_iter().min_by_key(Vec::len)?;
+            (assemble_avx2::assemble(&gates)?, 32)
+        };
         let mut memory = MmapMut::map_anon(code.len()).ok()?;
         memory.copy_from_slice(&code);
-        memory.make_exec().ok().map(Self)
-    }
-
-    /// Output i comes from the three vectors at i × `stride` in each line.
-    #[inline(always)]
-    fn run(&self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]) {
-        assert!(!out.is_empty() && lines.iter().all(|line| line.len() >= (out.len() - 1) * stride + 3));
-        let [above, row, below] = lines.map(<[Words]>::as_ptr);
-        // SAFETY: the memory holds what `assemble` made, a function of this type that the processor
-        // can run. It reads and writes only the aligned vectors that the assertion covers.
-        unsafe {
-            let function = std::mem::transmute::<*const u8, Function>(self.0.as_ptr());
-            function(above, row, below, out.as_mut_ptr(), out.len(), stride * size_of::<Words>());
-        }
+        Some(Self { code: memory.make_exec().ok()?, width })
     }
 }
 
-impl Logic for &Native {
+impl Gates for &Native {
     #[inline(always)]
-    fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
-        let (lines, mut out) = (neighbourhoods(rows), [Words::default(); 8]);
-        let lines = lines.as_flattened();
-        self.run([lines, &lines[3..], &lines[6..]], 3, &mut out);
-        for (row, words) in rows.iter_mut().zip(&out) {
-            *row = V::load(words);
+    fn run<V: Lanes>(&mut self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]) {
+        assert!(!out.is_empty() && lines.iter().all(|line| line.len() >= (out.len() - 1) * stride + 3));
+        let mut offset = 0;
+        while offset < size_of::<Words>() {
+            let [above, row, below] = lines.map(|line| line.as_ptr().wrapping_byte_add(offset));
+            // SAFETY: the memory holds a function of this type, made for an extension that the processor
+            // has. It reads and writes only `width` bytes of the aligned vectors that the assertion covers.
+            unsafe {
+                let function = std::mem::transmute::<*const u8, Function>(self.code.as_ptr());
+                function(above, row, below, out.as_mut_ptr().byte_add(offset), out.len(), stride * size_of::<Words>());
+            }
+            offset += self.width;
         }
-    }
-
-    #[inline(always)]
-    fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]) {
-        self.run(rows, 1, out);
     }
 }

@@ -118,12 +118,10 @@ impl Lanes for Avx2 {
         Self(vector!([_mm256_blend_epi32::<0xc0>(low, high), _mm256_blend_epi32::<0xc0>(high, low)]))
     }
     #[inline(always)]
-    fn from_square([nw, ne, sw, se]: [&Leaf; 4], index: usize) -> Self {
-        let west =
-            Self(vector!([_mm256_cvtepu32_epi64(four_rows(nw, index)), _mm256_cvtepu32_epi64(four_rows(sw, index))]));
-        let east =
-            Self(vector!([_mm256_cvtepu32_epi64(four_rows(ne, index)), _mm256_cvtepu32_epi64(four_rows(se, index))]));
-        west | east.shift_up(32)
+    fn occupied_lanes(self) -> u8 {
+        let [low, high] = halves!(_mm256_cmpeq_epi64, self.0, Self::splat(0).0);
+        !vector!(_mm256_movemask_pd(_mm256_castsi256_pd(low)) | _mm256_movemask_pd(_mm256_castsi256_pd(high)) << 4)
+            as u8
     }
 }
 
@@ -144,6 +142,8 @@ fn ternary<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
 }
 
 impl Lanes for Avx512 {
+    const IS_ONE_REGISTER: bool = true;
+
     #[inline(always)]
     fn load(words: &Words) -> Self {
         vector!(transmute::<Words, Self>(*words))
@@ -181,6 +181,10 @@ impl Lanes for Avx512 {
         let west = Self(vector!(_mm512_cvtepu32_epi64(_mm256_set_m128i(four_rows(sw, index), four_rows(nw, index)))));
         let east = Self(vector!(_mm512_cvtepu32_epi64(_mm256_set_m128i(four_rows(se, index), four_rows(ne, index)))));
         west | east.shift_up(32)
+    }
+    #[inline(always)]
+    fn occupied_lanes(self) -> u8 {
+        vector!(_mm512_test_epi64_mask(self.0, self.0))
     }
     #[inline(always)]
     fn add(self, second: Self, third: Self) -> [Self; 2] {

@@ -1,6 +1,7 @@
 //! Turns a circuit into AVX-512 machine code, in which a gate is one instruction on registers.
 
 use super::circuit::Circuit;
+use super::native::{LINES, OUTPUT, close_loop};
 
 /// A cell of the neighbourhood, or the output of a gate. Cell n lives in register n.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -9,10 +10,6 @@ enum Value {
     Cell(u8),
 }
 
-/// The registers rdi, rsi and rdx, which point to the three lines of a neighbourhood.
-const LINES: [u8; 3] = [7, 6, 2];
-/// The register rcx, which points to the output.
-const OUTPUT: u8 = 1;
 const LOAD: u8 = 0x6f;
 const STORE: u8 = 0x7f;
 const TERNARY: u8 = 0x25;
@@ -29,8 +26,7 @@ struct Assembler {
     code: Vec<u8>,
 }
 
-/// Assembles a System V function of (above, row, below, out, count, stride): for each of `count`
-/// vectors, it reads three from each line, writes one, and moves the lines on by `stride` bytes.
+/// Assembles the function that [`super::native`] describes.
 pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
     let mut assembler = Assembler {
         gates: [(0, [0; 2]); 256],
@@ -49,10 +45,7 @@ pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
     let result = assembler.register_of(Value::Wire(circuit.output))?;
     assembler.access(STORE, result, OUTPUT, 0);
     let mut code = assembler.code;
-    code.extend(LINES.iter().flat_map(|line| [0x4c, 0x01, 0xc8 | line])); // add line, r9
-    code.extend([0x48, 0x83, 0xc0 | OUTPUT, 64]); // add rcx, 64
-    code.extend([0x49, 0xff, 0xc8, 0x0f, 0x85]); // dec r8; jnz …
-    code.extend((-4 - code.len() as i32).to_le_bytes()); // … to the start
+    close_loop(&mut code, 0);
     code.push(0xc3); // ret
     Some(code)
 }

@@ -1,0 +1,71 @@
+//! Rules that run as a circuit: lays out each cell's nine inputs for the gates.
+
+use super::lanes::{Lanes, Words};
+use super::squares::Bands;
+use super::{Logic, Square};
+
+/// A circuit that can be run.
+pub trait Gates {
+    /// Output i comes from the three vectors at i × `stride` in each line: west, centre and east.
+    fn run<V: Lanes>(&mut self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]);
+}
+
+/// One generation of a rule, as a circuit.
+pub struct Wired<G> {
+    gates: G,
+    /// Room for the inputs and outputs of a square.
+    lines: [[[Words; 3]; 3]; 8],
+    out: [Words; 8],
+}
+
+impl<G> Wired<G> {
+    /// Makes room to run these gates in.
+    pub fn new(gates: G) -> Self {
+        Self { gates, lines: Default::default(), out: Default::default() }
+    }
+}
+
+/// The west neighbours of some cells, the cells, and their east neighbours.
+#[inline(always)]
+fn line<V: Lanes>(row: V) -> [Words; 3] {
+    [row.shift_up(1).words(), row.words(), row.shift_down(1).words()]
+}
+
+impl<G: Gates> Logic for Wired<G> {
+    const IS_CHEAP: bool = false;
+
+    #[inline(always)]
+    fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
+        let lines = &mut self.lines.as_flattened_mut()[..10];
+        (lines[0], lines[9]) = (line(rows[7].previous_lanes()), line(rows[0].next_lanes()));
+        for (three, &row) in lines[1..].iter_mut().zip(&*rows) {
+            *three = line(row);
+        }
+        let lines = lines.as_flattened();
+        self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 3, &mut self.out);
+        for (row, words) in rows.iter_mut().zip(&self.out) {
+            *row = V::load(words);
+        }
+    }
+
+    #[inline(always)]
+    fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]) {
+        self.gates.run::<V>(rows, 1, out);
+    }
+
+    #[inline(always)]
+    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
+        let (mut starts, mut count) = ([0; 8], 0);
+        while let Some((start, [above, row, below])) = bands.take::<V>() {
+            (starts[count], self.lines[count]) = (start, [line(above), line(row), line(below)]);
+            count += 1;
+        }
+        if count > 0 {
+            let lines = self.lines.as_flattened().as_flattened();
+            self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 9, &mut self.out[..count]);
+        }
+        for (&start, words) in starts.iter().zip(&self.out[..count]) {
+            bands.put(start, V::load(words));
+        }
+    }
+}
