@@ -24,6 +24,8 @@ pub enum Mistake {
     FreezesBorder,
     /// The outermost cells are always dead.
     ClearsBorder,
+    /// Row 0 and column 0 are never counted as neighbours.
+    MissesIndexZero,
     /// Only four neighbours are counted.
     NoDiagonals,
     /// The grid stays as it was.
@@ -32,7 +34,7 @@ pub enum Mistake {
 
 impl Mistake {
     /// Every mistake, likeliest first.
-    pub const ALL: [Self; 10] = [
+    pub const ALL: [Self; 11] = [
         Self::InPlace,
         Self::Wraps,
         Self::WrapsBackward,
@@ -41,6 +43,7 @@ impl Mistake {
         Self::FreezesBorder,
         Self::NoDiagonals,
         Self::InPlaceByColumns,
+        Self::MissesIndexZero,
         Self::DoesNotWrap,
         Self::Unchanged,
     ];
@@ -52,7 +55,7 @@ impl Mistake {
             Self::Wraps | Self::WrapsBackward => "wraps",
             Self::DoesNotWrap => "does_not_wrap",
             Self::CountsSelf => "counts_self",
-            Self::FreezesBorder | Self::ClearsBorder => "skips_border",
+            Self::FreezesBorder | Self::ClearsBorder | Self::MissesIndexZero => "skips_border",
             Self::NoDiagonals => "no_diagonals",
             Self::Unchanged => "unchanged",
         }
@@ -82,6 +85,10 @@ impl Mistake {
                 "the cells of the border are skipped. They follow the rule too, with fewer neighbours.",
                 "les cellules du bord sont ignorées. Elles suivent aussi la règle, avec moins de voisines.",
             ),
+            Self::MissesIndexZero => language.pick(
+                "line 0 and column 0 are never counted as neighbours. An index may equal 0: test it with >=, not >.",
+                "la ligne 0 et la colonne 0 ne sont jamais comptées comme voisines. Un indice peut valoir 0 : testez avec >= et non >.",
+            ),
             Self::NoDiagonals => language.pick(
                 "the diagonals are missing. A cell has eight neighbours, not four.",
                 "les diagonales sont oubliées. Une cellule a huit voisines, pas quatre.",
@@ -109,7 +116,11 @@ pub fn neighbourhood(board: &Board, grid: &Grid, (x, y): (i64, i64), mistakes: &
         };
         Grid { edges, ..*grid }.joined(x, y).is_some_and(|(x, y)| board[y as usize][x as usize])
     };
-    let counted = block().filter(|&(dx, dy)| !(has(Mistake::NoDiagonals) && dx != 0 && dy != 0));
+    let is_missed = |dx: i64, dy: i64| {
+        has(Mistake::NoDiagonals) && dx != 0 && dy != 0
+            || has(Mistake::MissesIndexZero) && (dx, dy) != (0, 0) && (x + dx == 0 || y + dy == 0)
+    };
+    let counted = block().filter(|&(dx, dy)| !is_missed(dx, dy));
     counted.filter(|&(dx, dy)| is_alive(x + dx, y + dy)).map(neighbourhood_bit).sum()
 }
 

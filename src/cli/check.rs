@@ -1,6 +1,7 @@
 //! `vivant check`: checks the successive grids that a pupil's program printed.
 
 use std::fs::File;
+use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
@@ -10,7 +11,7 @@ use super::output;
 use crate::analysis::check::check;
 use crate::config::Settings;
 use crate::error::{Error, Result};
-use crate::format::series;
+use crate::format::series::{self, Series};
 use crate::language::say;
 use crate::rule::Edges;
 
@@ -32,13 +33,21 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
         settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));
     let edges =
         edges.ok_or(Error::Invalid("printed grids have dead edges or are a torus; choose with --edges".into()))?;
-    let boards = if arguments.file == Path::new("-") {
+    let Series { boards, lines, afterword } = if arguments.file == Path::new("-") {
         series::read(std::io::stdin().lock(), "standard input")?
     } else {
         series::read(File::open(&arguments.file).map_err(|error| Error::io(&name, error))?, &name)?
     };
     let (mismatch, grids) = (check(&boards, &settings.rule.table, edges), boards.len());
-    match &mismatch {
+    let (rows, columns) = (boards[0].len(), boards[0][0].len());
+    if let Some(words) = afterword {
+        output::warn(&say!(
+            language,
+            "vivant: warning: what follows the last grid is ignored: {words}",
+            "vivant : attention, ce qui suit la dernière grille est ignoré : {words}"
+        ));
+    }
+    let printed = match &mismatch {
         None if arguments.json => output::print_json(&json!({ "ok": true, "grids": grids })),
         Some(mismatch) if arguments.json => {
             let causes: Vec<_> = mismatch.mistakes.iter().map(|mistake| mistake.cause()).collect();
@@ -47,15 +56,24 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
                 "cause": causes.first().unwrap_or(&"unknown"), "causes": causes,
             }))
         }
-        Some(mismatch) => output::print(mismatch.describe(language)),
-        None => {
-            let (rows, columns) = (boards[0].len(), boards[0][0].len());
+        Some(mismatch) => {
+            let (report, line) = (mismatch.describe(language), lines[mismatch.generation]);
             output::print(say!(
                 language,
-                "Correct: each of the {grids} grids ({rows} lines, {columns} columns) follows from the one before.",
-                "Correct : chacune des {grids} grilles ({rows} lignes, {columns} colonnes) découle de la précédente."
+                "{report}\nThe wrong grid ({rows} lines, {columns} columns) starts on line {line} of the text.",
+                "{report}\nLa grille fausse ({rows} lignes, {columns} colonnes) commence à la ligne {line} du texte."
             ))
         }
-    }?;
-    Ok(mismatch.map_or(ExitCode::SUCCESS, |_| MISMATCH.into()))
+        None => output::print(say!(
+            language,
+            "Correct: each of the {grids} grids ({rows} lines, {columns} columns) follows from the one before.",
+            "Correct : chacune des {grids} grilles ({rows} lignes, {columns} colonnes) découle de la précédente."
+        )),
+    };
+    match printed {
+        // A script may want the status alone.
+        Err(Error::Io { source, .. }) if source.kind() == ErrorKind::BrokenPipe => Ok(()),
+        printed => printed,
+    }
+    .map(|()| mismatch.map_or(ExitCode::SUCCESS, |_| MISMATCH.into()))
 }

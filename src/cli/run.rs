@@ -1,5 +1,6 @@
 //! `vivant run`: advances a pattern, and reports or saves the result.
 
+use std::io::Write;
 use std::path::{Path, PathBuf};
 
 use clap::ValueHint;
@@ -32,7 +33,7 @@ pub struct Arguments {
     /// Print the report as JSON
     #[arg(long)]
     json: bool,
-    /// Write the population by generation to this file
+    /// Write the population by generation to this file; - prints it
     #[arg(long, value_name = "FILE")]
     csv: Option<PathBuf>,
     /// The generations between two frames of a GIF or two lines of --csv
@@ -57,11 +58,18 @@ enum Target<'a> {
 }
 
 impl Arguments {
+    fn prints_table(&self) -> bool {
+        self.csv.as_deref() == Some(Path::new("-"))
+    }
+
     /// Refuses before the work what could not be saved after it.
     fn target(&self) -> Result<Target<'_>> {
         for path in self.output.iter().chain(&self.csv) {
             let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
             folder.map(Path::metadata).transpose().map_err(|error| Error::io(path.display(), error))?;
+        }
+        if self.prints_table() && (self.json || self.output.as_deref() == Some(Path::new("-"))) {
+            return Err(Error::Invalid("--csv - prints, so nothing else can; name a file".into()));
         }
         let Some(path) = &self.output else { return Ok(Target::Nowhere) };
         Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
@@ -83,12 +91,13 @@ impl Arguments {
 
 fn write_populations(path: &Path, mut patterns: impl Iterator<Item = Result<Pattern>>) -> Result<()> {
     let failed = |error| Error::io(path.display(), error);
-    write_atomically(path, |out| {
+    let mut write = |out: &mut dyn Write| {
         writeln!(out, "generation,population").map_err(failed)?;
         patterns.try_for_each(|pattern| {
             pattern.and_then(|pattern| writeln!(out, "{},{}", pattern.generation, pattern.population()).map_err(failed))
         })
-    })
+    };
+    if path == Path::new("-") { write(&mut std::io::stdout()) } else { write_atomically(path, write) }
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
@@ -131,6 +140,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     })?;
     let outcome = match target {
         Target::Printed => universe.pattern().write(std::io::stdout().lock(), Format::Rle),
+        _ if arguments.prints_table() => Ok(()),
         _ => report(universe.pattern(), arguments.json),
     };
     // The system takes the memory back faster than the allocator would.

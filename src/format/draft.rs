@@ -23,7 +23,7 @@ pub const MAX_COORDINATE: i64 = 1 << 60;
 pub struct Draft {
     /// The name, rule, generation and comments so far.
     pub pattern: Pattern,
-    /// Whether the rule is LifeHistory.
+    /// Whether the rule is LifeHistory, or another with its states.
     history: bool,
     rule_line: u64,
     comment_bytes: usize,
@@ -34,7 +34,7 @@ impl Draft {
     pub fn set_rule(&mut self, text: &str, lines: &Lines) -> Result<()> {
         self.pattern.rule = text.parse().map_err(|error| lines.error(error))?;
         self.pattern.names_rule = true;
-        self.history = text.trim().to_ascii_lowercase().starts_with("lifehistory");
+        self.history = text.split(':').next().is_some_and(|rule| rule.trim().to_ascii_lowercase().ends_with("history"));
         self.rule_line = lines.number();
         Ok(())
     }

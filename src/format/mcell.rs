@@ -12,7 +12,7 @@ use crate::rule::{Edges, Grid};
 /// Reads an MCell file.
 pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut draft, mut runs) = (Draft::default(), Runs::default());
-    let (mut board, mut edges) = (None, None);
+    let (mut board, mut edges) = (None, Edges::Dead);
     while lines.advance()? {
         let text = lines.text()?;
         let (key, value) = text.trim().split_once([' ', '\t']).unwrap_or((text.trim(), ""));
@@ -25,8 +25,8 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             ("#BOARD", size) => {
                 board = Some(Grid::parse_size(size).ok_or_else(|| refuse("is not a board such as #BOARD 80x60"))?)
             }
-            ("#WRAP", "0") => edges = Some(Edges::Dead),
-            ("#WRAP", "1") => edges = Some(Edges::Torus),
+            ("#WRAP", "0") => edges = Edges::Dead,
+            ("#WRAP", "1") => edges = Edges::Torus,
             ("#WRAP", _) => return Err(refuse("is neither #WRAP 0 nor #WRAP 1")),
             ("#D", _) => draft.labelled_comment(value, lines)?,
             ("#L", cells) => {
@@ -41,7 +41,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         }
     }
     let mut cells = runs.finish().map_err(|cause| lines.error(cause))?;
-    if let Some(((width, height), edges)) = board.zip(edges) {
+    if let Some((width, height)) = board {
         draft.pattern.rule.grid = Some(Grid { width, height, edges });
         draft.pattern.names_rule = true;
         if let Some(bounds) = cells.bounds() {

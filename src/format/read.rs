@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::draft::{Draft, LINE_OVERHEAD, MAX_COMMENTS, too_many_comments};
 use super::lines::{Lines, MAX_BYTES, too_large};
+use super::text_rows::is_heading;
 use super::{apgcode, library, life, macrocell, mcell, rle, text};
 use crate::error::{Error, Result, excerpt};
 use crate::pattern::Pattern;
@@ -60,7 +61,7 @@ impl Pattern {
 /// Looks past the comments for a line that tells the format, then rewinds.
 fn recognise(lines: &mut Lines) -> Result<Reader> {
     let (mut seen, mut bytes, mut has_block) = (Vec::new(), 0, false);
-    let mut reader: Option<Reader> = None;
+    let (mut reader, mut titles): (Option<Reader>, Vec<usize>) = (None, Vec::new());
     while reader.is_none() && lines.advance()? {
         let start = lines.start();
         let starts_with =
@@ -68,6 +69,17 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
         has_block |= start == "#P" || start.starts_with("#P ");
         reader = match start.chars().next() {
             None if seen.is_empty() => continue,
+            // Text that is copied from a forum starts with a line such as "Code: Select all".
+            _ if !titles.is_empty() && rle::is_header(&start) && !start.contains('[') => {
+                titles.drain(..).rev().for_each(|title| _ = seen.remove(title));
+                Some(rle::read)
+            }
+            None | Some('#') if !titles.is_empty() => None,
+            _ if titles.len() < text::MAX_HEADINGS && !titles.is_empty() && is_heading(&start) => {
+                titles.push(seen.len());
+                None
+            }
+            _ if !titles.is_empty() => Some(text::read),
             _ if starts_with("[M2]") => Some(macrocell::read),
             _ if starts_with("#Life 1.0") => Some(life::read),
             _ if starts_with("#MCell") => Some(mcell::read),
@@ -77,6 +89,10 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
             _ if rle::is_header(&start) && !start.contains('[') || rle::is_cells(&start) => Some(rle::read),
             _ if apgcode::data(&start).is_some() => Some(read_apgcode),
             _ if has_block => Some(life::read),
+            _ if is_heading(&start) => {
+                titles.push(seen.len());
+                None
+            }
             _ => Some(text::read),
         };
         // Rows of a picture may start with # too, and are no comments.

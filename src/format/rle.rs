@@ -64,6 +64,11 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     if !started && size.is_some_and(|size| size != [0, 0]) {
         return Err(lines.error("no cells follow the header; the file seems to be cut short"));
     }
+    if let Some([_, height]) = size.filter(|&[_, height]| !runs.ended && runs.y as u64 + 1 < height) {
+        return Err(lines.error(format!(
+            "the cells stop short of the header's {height} rows, with no final !; the file seems to be cut short"
+        )));
+    }
     let [x, y] = position.unwrap_or_else(|| {
         let grid = draft.pattern.rule.grid.map_or([0, 0], |grid| [grid.width.into(), grid.height.into()]);
         let fitting = size.filter(|size| (0..2).all(|axis| (1..=grid[axis]).contains(&size[axis])));

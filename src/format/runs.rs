@@ -10,7 +10,8 @@ use crate::pattern::{Canvas, Cells};
 pub struct Runs {
     canvas: Canvas,
     x: i64,
-    y: i64,
+    /// The row being read.
+    pub y: i64,
     /// The count being read; 0 before its first digit.
     count: i64,
     /// Whether the final `!` has been read.

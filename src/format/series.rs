@@ -4,7 +4,7 @@ use std::io::Read;
 
 use super::lines::Lines;
 use super::text_rows::{Line, Scanner};
-use crate::error::Result;
+use crate::error::{Result, excerpt};
 
 /// The most cells in all the grids of a file.
 const MAX_CELLS: usize = 1 << 27;
@@ -12,14 +12,26 @@ const MAX_CELLS: usize = 1 << 27;
 /// Rows of cells, all of one length.
 pub type Board = Vec<Vec<bool>>;
 
-/// Reads grids of one size, separated by empty lines, headings, or the end of a list of rows.
-pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
+/// What a program printed.
+pub struct Series {
+    /// Two grids or more, of one size.
+    pub boards: Vec<Board>,
+    /// The line on which each starts.
+    pub lines: Vec<u64>,
+    /// The first words after the last grid, which may tell of a crash.
+    pub afterword: Option<String>,
+}
+
+/// Reads grids of one size, separated by empty lines, headings, a cleared screen, or the end of a list of rows.
+pub fn read(source: impl Read, name: &str) -> Result<Series> {
     let (mut lines, mut scanner) = (Lines::new(source, name)?, Scanner::default());
     // Each grid, with the line on which it starts.
     let mut boards: Vec<(u64, Board)> = Vec::new();
     let (mut is_open, mut cells, mut numeric_width) = (false, 0, None);
+    let mut afterword = None;
     while lines.advance()? {
         let text = lines.text()?;
+        is_open &= !["\x1b[H", "\x1b[2J", "\x1bc", "\x0c"].iter().any(|clearing| text.contains(clearing));
         let line = if text.trim_start().starts_with('!') {
             Line::Heading
         } else {
@@ -27,8 +39,12 @@ pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
         };
         let Line::Rows(rows) = line else {
             is_open &= scanner.in_list();
+            if afterword.is_none() && text.contains(char::is_alphabetic) {
+                afterword = Some(excerpt(text.trim()));
+            }
             continue;
         };
+        afterword = None;
         for row in rows {
             if !std::mem::replace(&mut is_open, true) || row.starts_list {
                 boards.push((lines.number(), Vec::new()));
@@ -49,7 +65,10 @@ pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
     }
     scanner.finish().map_err(|cause| lines.error(cause))?;
     let [(_, first), _, ..] = &boards[..] else {
-        return Err(lines.error("two grids at least are needed, separated by an empty line or a heading"));
+        return Err(lines.error(match boards.len() {
+            0 => "there is no grid; write cells as 0 and 1, or as . and #",
+            _ => "two grids at least are needed, separated by an empty line or a heading",
+        }));
     };
     let (height, width) = (first.len(), boards.iter().flat_map(|(_, board)| board).map(Vec::len).max().unwrap_or(0));
     if let Some((line, board)) = boards.iter().find(|(_, board)| board.len() != height) {
@@ -59,5 +78,6 @@ pub fn read(source: impl Read, name: &str) -> Result<Vec<Board>> {
         return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
     }
     boards.iter_mut().flat_map(|(_, board)| board).for_each(|row| row.resize(width, false));
-    Ok(boards.into_iter().map(|(_, board)| board).collect())
+    let (lines, boards) = boards.into_iter().unzip();
+    Ok(Series { boards, lines, afterword })
 }

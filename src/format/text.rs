@@ -12,7 +12,7 @@ use crate::error::{Result, excerpt};
 use crate::pattern::{Canvas, Pattern, Rect, level_for};
 
 /// The most lines of titles above a grid; more is prose, not a pattern.
-const MAX_HEADINGS: usize = 5;
+pub const MAX_HEADINGS: usize = 5;
 
 /// Reads a picture, with its first cell at (0, 0).
 pub fn read(lines: &mut Lines) -> Result<Pattern> {

@@ -2,8 +2,8 @@
 
 use super::runs::unexpected;
 
-const ALIVE: &str = "#OoXx*█■⬛●";
-const DEAD: &str = ".·□⬜○";
+const ALIVE: &str = "#OoXx*█■⬛●◼🟦🟩🟥🟨";
+const DEAD: &str = ".·□⬜○◻░";
 
 /// A row of cells.
 pub struct Row {
@@ -42,15 +42,20 @@ pub struct Scanner {
 impl Scanner {
     /// Reads a line.
     pub fn scan(&mut self, line: &str) -> Result<Line, String> {
-        let trimmed = line.trim();
-        if trimmed.is_empty() {
+        // Programs colour their cells and clear the screen with escape codes.
+        let plain = (line.contains('\x1b')).then(|| anstream::adapter::strip_bytes(line.as_bytes()).into_vec());
+        let line = &*plain.as_deref().map_or(line.into(), String::from_utf8_lossy);
+        let (trimmed, is_sheet) = (line.trim(), self.depth == 0 && is_spreadsheet_row(line));
+        if trimmed.is_empty() && !is_sheet {
             return Ok(Line::Blank);
         }
         // A list may be assigned to a name, or wrapped in a call such as array(…).
         let named =
             trimmed.find('[').filter(|&at| self.depth == 0 && trimmed[..at].trim_end().ends_with(['=', '(', ':']));
         let before = (self.depth, self.cells.len());
-        match self.scan_cells(named.map_or(line.trim_end(), |at| &trimmed[at..])) {
+        match self
+            .scan_cells(named.map_or(if is_sheet { line } else { line.trim_end() }, |at| &trimmed[at..]), is_sheet)
+        {
             Err(_) if before.0 == 0 && is_heading(trimmed) => {
                 (self.depth, self.is_numeric) = (0, false);
                 self.cells.truncate(before.1);
@@ -60,9 +65,9 @@ impl Scanner {
         }
     }
 
-    fn scan_cells(&mut self, line: &str) -> Result<Vec<Row>, String> {
+    fn scan_cells(&mut self, line: &str, is_sheet: bool) -> Result<Vec<Row>, String> {
         let mut rows = Vec::new();
-        let is_mark = |c: char| c.is_whitespace() || ",;|[]()\"'".contains(c);
+        let is_mark = |c: char| c.is_whitespace() || ",;|[]()\"'\u{fe0f}".contains(c);
         let (mut rest, mut field_is_empty, mut delimited) = (line, self.depth == 0, false);
         while let Some(first) = rest.chars().next() {
             let length = if is_mark(first) { first.len_utf8() } else { rest.find(is_mark).unwrap_or(rest.len()) };
@@ -74,7 +79,7 @@ impl Scanner {
                     self.end_row(&mut rows);
                 }
                 // A spreadsheet leaves dead cells blank.
-                ',' | ';' | '\t' if self.depth == 0 && (first != '\t' || !self.cells.is_empty()) => {
+                ',' | ';' | '\t' if self.depth == 0 && (first != '\t' || is_sheet || !self.cells.is_empty()) => {
                     if std::mem::replace(&mut field_is_empty, true) {
                         self.cells.push(false);
                         (self.saw_dead, delimited) = (true, true);
@@ -97,7 +102,7 @@ impl Scanner {
             rest = &rest[length..];
         }
         if self.depth == 0 {
-            self.is_numeric &= !delimited && !line.ends_with([',', ';']);
+            self.is_numeric &= !delimited && !line.ends_with([',', ';', '\t']);
             self.end_row(&mut rows);
         }
         Ok(rows)
@@ -164,13 +169,22 @@ fn truth(word: &str) -> Option<bool> {
     if is_any(["true", "vrai"]) { Some(true) } else { is_any(["false", "faux"]).then_some(false) }
 }
 
-/// Tells a title from a damaged row: a title is a ruled line, or its first word is no cell.
-fn is_heading(line: &str) -> bool {
-    let first_word = line.split(|c: char| !c.is_alphanumeric()).find(|word| !word.is_empty());
+/// Whether tabs stand between single cells, so that a tab at either end is a blank cell and no indentation.
+fn is_spreadsheet_row(line: &str) -> bool {
+    line.contains('\t') && line != "\t" && line.split('\t').all(|field| field.chars().count() <= 1 && field != " ")
+}
+
+/// Tells a title from a damaged row: a title is a ruled line, or starts with a word and does not end in cells.
+pub fn is_heading(line: &str) -> bool {
+    let words = || line.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     let is_title = |word: &str| {
         word.starts_with(char::is_alphabetic)
             && word.contains(|c: char| c.is_alphabetic() && !ALIVE.contains(c))
             && truth(word).is_none()
     };
-    !line.starts_with('.') && first_word.map_or(!line.contains(['.', '#']), is_title)
+    let last_fields = line.rsplit([' ', '\t', ',', ';']).filter(|field| !field.is_empty());
+    let ends_in_cells =
+        last_fields.take_while(|&field| matches!(field, "0" | "1") || truth(field).is_some()).count() > 1;
+    let is_ruled = |c: char| c.is_whitespace() || matches!(c, '!'..='~' | '‐'..='…' | '─'..='╿') && !".#".contains(c);
+    !line.starts_with('.') && !ends_in_cells && words().next().map_or_else(|| line.chars().all(is_ruled), is_title)
 }

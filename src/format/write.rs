@@ -156,13 +156,17 @@ impl Pattern {
         })
     }
 
-    /// A warning, if this file's format has no place for a rule that matters.
+    /// A warning, if this file's format has no place for a rule or a generation that matters.
     pub(crate) fn left_out_of(&self, path: &Path) -> Option<String> {
-        let is_picture = matches!(Format::of(path), Ok((Format::Plaintext | Format::Grid | Format::Csv, _)));
         let is_plain =
             self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
-        (is_picture && !is_plain)
-            .then(|| format!("{} has no place for the rule {}; .rle and .mc keep it", path.display(), self.rule))
+        let is_inverted = self.rule.alternates() && self.generation.bit(0);
+        let lost = match Format::of(path).ok()?.0 {
+            Format::Plaintext | Format::Grid | Format::Csv if !is_plain => format!("the rule {}", self.rule),
+            Format::Life106 if is_inverted => "the generation, which is odd and matters under B0".into(),
+            _ => return None,
+        };
+        Some(format!("{} has no place for {lost}; .rle and .mc keep it", path.display()))
     }
 
     /// Writes to a stream.

@@ -6,7 +6,6 @@ const TWO_STATES: &[(&str, &str)] = &[
     ("conway", "B3/S23"),
     ("conwayslife", "B3/S23"),
     ("gameoflife", "B3/S23"),
-    ("lifehistory", "B3/S23"),
     ("highlife", "B36/S23"),
     ("daynight", "B3678/S34678"),
     ("dayandnight", "B3678/S34678"),

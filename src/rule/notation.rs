@@ -18,6 +18,9 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
     if let Some(data) = text.strip_prefix("MAP").or_else(|| text.strip_prefix("map")) {
         return parse_map(data.trim_end_matches('='));
     }
+    let lower = text.to_ascii_lowercase();
+    // The states that record history are dropped when a file is read.
+    let text = lower.strip_suffix("history").unwrap_or(&lower);
     let text = names::notation(text).unwrap_or(text);
     let text: String = text.chars().filter(|c| !c.is_whitespace()).map(|c| c.to_ascii_lowercase()).collect();
     let digit_after =

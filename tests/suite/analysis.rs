@@ -89,6 +89,7 @@ fn pupil(mistake: &str, seed: u64) -> String {
                 let (first, past) = match mistake {
                     "wraps" => (-1, 1),
                     "minus_one" => (-1, 0),
+                    "above_zero" => (1, 0),
                     _ => (0, 0),
                 };
                 let is_counted =
@@ -113,11 +114,11 @@ fn check_names_each_classic_mistake() {
     for seed in 0..3 {
         assert_eq!(json_of("check -", &pupil("none", seed))["ok"], true);
         assert_eq!(json_of("check - --edges torus", &pupil("wraps", seed))["ok"], true);
-        for mistake in ["in_place", "wraps", "minus_one", "counts_self", "skips_border", "no_diagonals"] {
+        for mistake in ["in_place", "wraps", "minus_one", "counts_self", "skips_border", "above_zero", "no_diagonals"] {
             let verdict = json_of("check -", &pupil(mistake, seed));
             assert_eq!(
                 (&verdict["generation"], &verdict["cause"]),
-                (&json!(1), &json!(mistake.replace("minus_one", "wraps"))),
+                (&json!(1), &json!(mistake.replace("minus_one", "wraps").replace("above_zero", "skips_border"))),
                 "{mistake}"
             );
         }
@@ -135,4 +136,12 @@ fn check_shows_the_first_wrong_cell() {
     let (status, report, _) = run("check - --language fr", grids);
     assert!(status == 3 && report.contains("ligne 2, colonne 4") && report.contains("[.]"), "{report}");
     assert_eq!(run("check -", "010\n010\n010\n").0, 1);
+}
+
+#[test]
+fn check_reads_a_cleared_screen_and_mentions_a_crash() {
+    let clear = "\x1b[H\x1b[2J";
+    let grids = format!("{clear}.###.\n.....\n{clear}..#..\n..#..\nTraceback (most recent call last):\n");
+    let (status, report, warnings) = run("check -", &grids);
+    assert!(status == 0 && report.contains("2 lines") && warnings.contains("Traceback"), "{report}{warnings}");
 }

@@ -157,3 +157,10 @@ fn pictures_and_tables_show_the_run() {
         "{table}"
     );
 }
+
+#[test]
+fn a_table_can_be_printed_and_a_lost_generation_is_told() {
+    assert_eq!(run("run glider --gens 2 --csv -", "").1, "generation,population\n0,5\n1,5\n2,5\n");
+    assert!(run("run glider --rule B03/S23 --gens 1 -o odd.lif", "").2.contains("no place for the generation"));
+    assert_eq!(run("run glider --rule B03/S23 --gens 2 -o even.lif", "").2, "");
+}

@@ -47,6 +47,14 @@ fn every_way_to_write_a_glider_gives_a_glider() {
         "#Life 1.05\n#P -1 -1\n.*\n..*\n***\n",
         "#Life 1.06\n0 -1\n1 0\n-1 1\n0 1\n1 1\n0 1\n",
         "#MCell 4.20\n#GAME Life\n#RULE 23/3\n#L .A$..A$3A\n",
+        "Code: Select all\n\n#N glider\nx = 3, y = 3, rule = B3/S23History\nBA$.DC$AEA!",
+        "```\nx = 3, y = 3\nbo$2bo$3o!\n```",
+        "\tx\t\n\t\tx\nx\tx\tx\n",
+        "\t1\t\r\n\t\t1\r\n1\t1\t1\r\n",
+        "\t0 1 0\n\t0 0 1\n\t1 1 1\n",
+        "\x1b[H\x1b[2J.\x1b[34m#\x1b[0m.\n..#\n###\n",
+        "⬜🟦⬜\n⬜\u{fe0f}⬜\u{fe0f}🟦\n🟦🟦🟦\n",
+        "*** Génération 1 ***\n┌───┐\n010\n001\n111",
         "010\n001\n111",
         "0 1 0\n0 0 1\n1 1 1\n\n",
         "Ma grille\n0;1;0\n0;0;1\n1;1;1\n",
@@ -89,6 +97,9 @@ fn a_refusal_names_file_line_and_cause() {
         ("#Life 1.06\n1 2\n3\n", "f, line 3"),
         ("0 1 0\n0 1\n", "line 2: this row has 2 cells and the first has 3"),
         ("0 1 0\n0 2 0\n", "f, line 2"),
+        ("NaN,1,0\n0,0,1\n1,1,1\n", "f, line 1"),
+        ("⬜🐱⬜\n⬜⬜⬜\n", "f, line 1"),
+        ("x = 3, y = 3\nbo$2b", "cut short"),
         ("<!DOCTYPE html>", "web page"),
         ("@RULE WireWorld", "rule table"),
         ("Dear all,\nhere is my pattern.", "not a pattern"),
@@ -96,6 +107,15 @@ fn a_refusal_names_file_line_and_cause() {
     for (text, expected) in cases {
         let message = read(text).unwrap_err().to_string();
         assert!(message.contains(expected), "{text}: {message}");
+    }
+}
+
+#[test]
+fn an_mcell_board_has_dead_edges_unless_it_wraps() {
+    for (lines, rule) in
+        [("#BOARD 10x10", "B3/S23:P10,10"), ("#BOARD 10x10\n#WRAP 1", "B3/S23:T10,10"), ("#WRAP 1", "B3/S23")]
+    {
+        assert_eq!(read(format!("#MCell 4.20\n{lines}\n#L .A$..A$3A")).unwrap().rule().to_string(), rule);
     }
 }
 
