@@ -8,6 +8,22 @@ use crate::error::{Error, Result, excerpt};
 /// The most decimal digits of a count: past this, the digits themselves become the work.
 pub const MAX_DIGITS: usize = 100_000;
 
+/// The digits of an exponent. On a French keyboard, ^ and a digit give one of them.
+pub const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
+
+/// Rewrites `10³⁰` as `10^30`.
+pub fn with_caret(text: &str) -> String {
+    let (mut plain, mut has_caret) = (String::new(), text.contains('^'));
+    for letter in text.chars() {
+        let digit = RAISED_DIGITS.chars().zip('0'..).find(|&(raised, _)| raised == letter).map(|(_, digit)| digit);
+        if digit.is_some() && !std::mem::replace(&mut has_caret, true) {
+            plain.push('^');
+        }
+        plain.push(digit.unwrap_or(letter));
+    }
+    plain
+}
+
 /// Reads a count written `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
 pub fn parse_count(text: &str) -> Result<BigUint> {
     let refuse = |cause: &str| Error::Invalid(format!("\"{}\" {cause}", excerpt(text)));
@@ -16,6 +32,7 @@ pub fn parse_count(text: &str) -> Result<BigUint> {
     if text.len() > 2 * MAX_DIGITS {
         return Err(too_long());
     }
+    let text = &with_caret(text);
     let whole = |digits: &str| parse_whole(digits.trim()).ok_or_else(malformed);
     let power = |base: BigUint, exponent: BigUint| match exponent.to_u32() {
         Some(exponent) if log10(&base) * f64::from(exponent) <= MAX_DIGITS as f64 => Ok(base.pow(exponent)),
@@ -76,7 +93,9 @@ mod tests {
 
     #[test]
     fn every_spelling_of_a_million() {
-        for text in ["1000000", "1_000_000", "1,000,000", "1 000 000", "1e6", "1E+6", "0.1e7", "10^6", " 10**6 "] {
+        for text in
+            ["1000000", "1_000_000", "1,000,000", "1 000 000", "1e6", "1E+6", "0.1e7", "10^6", " 10**6 ", "10⁶", "10⁰6"]
+        {
             assert_eq!(parse_count(text).unwrap(), 1_000_000u32.into(), "{text}");
         }
         assert_eq!(parse_count("2^100").unwrap(), BigUint::from(1u32) << 100);

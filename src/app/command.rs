@@ -188,6 +188,9 @@ impl App {
             );
             entry.fault = None;
         }
+        if let Some(Panel::GoTo(entry)) = &mut self.panel {
+            entry.text = crate::number::with_caret(&entry.text);
+        }
     }
 
     fn confirm(&mut self) {

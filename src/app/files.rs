@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use super::{App, Command, Effect, Entry, Panel, Question};
 use crate::error::Result;
 use crate::format::{Format, library};
-use crate::language::say;
+use crate::language::{Language, say};
 use crate::pattern::Pattern;
 use crate::render::picture;
 
@@ -18,6 +18,17 @@ pub enum Purpose {
     Save,
     /// To save a PNG of the view.
     Picture,
+}
+
+impl Purpose {
+    /// The title of its dialog.
+    pub fn title(self, language: Language) -> &'static str {
+        match self {
+            Self::Open => language.pick("Open", "Ouvrir"),
+            Self::Save => language.pick("Save", "Enregistrer"),
+            Self::Picture => language.pick("Export", "Exporter"),
+        }
+    }
 }
 
 /// What is remembered between dialogs.
@@ -94,7 +105,7 @@ impl App {
         }
         let name = path.display();
         self.tell(say!(self.language, "Saved {name}", "Enregistré : {name}"));
-        self.pattern().left_out_of(&path).into_iter().for_each(|warning| self.tell(warning));
+        self.pattern().left_out_of(&path).into_iter().for_each(|warning| self.tell(self.language.fault(warning)));
         self.document.is_unsaved &= purpose != Purpose::Save;
         self.files.last = Some(path);
         self.files.after_saving.take().into_iter().for_each(|command| self.execute(command));

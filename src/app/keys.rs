@@ -75,7 +75,7 @@ pub const HELP: &[([&str; 2], &[HelpLine])] = &[
         (["V", "preview deaths and births", "V", "aperçu des morts et naissances"], Some(Command::Preview)),
         (["I", "identify the pattern", "I", "identifier le motif"], Some(Command::Identify)),
         (["Wheel  ]  [", "zoom; also Page Up, Down", "Molette  ]  [", "zoomer ; aussi Page préc., suiv."], None),
-        (["Right drag", "pan; also the arrows", "Glisser, clic droit", "se déplacer ; aussi les flèches"], None),
+        (["Right drag", "pan; also the arrows", "Clic droit+glisser", "se déplacer ; aussi les flèches"], None),
         (["F", "fit, and keep fitting", "F", "cadrer et suivre le motif"], Some(Command::Fit)),
         (["K", "population graph", "K", "courbe de la population"], Some(Command::Graph)),
         (["L", "grid lines", "L", "quadrillage"], Some(Command::Lines)),

@@ -214,8 +214,7 @@ impl App {
     }
 
     fn complain(&mut self, fault: impl ToString) {
-        self.note =
-            Some(Note { text: printable(&fault.to_string()), is_error: true, until: self.clock + 3 * NOTE_TIME });
+        self.note = Some(Note { text: self.language.fault(fault), is_error: true, until: self.clock + 3 * NOTE_TIME });
         self.needs_drawing = true;
     }
 

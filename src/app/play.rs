@@ -271,8 +271,8 @@ impl App {
         let count = parse_count(text.strip_prefix(['+', '-', '−']).unwrap_or(text)).map_err(|_| {
             say!(
                 self.language,
-                "Write a whole number of at most {MAX_DIGITS} digits, such as 1103, 1e12 or +500.",
-                "Écrivez un nombre entier d'au plus {MAX_DIGITS} chiffres, comme 1103, 1e12 ou +500."
+                "Write a whole number up to 1e{MAX_DIGITS}, such as 1103 or +500.",
+                "Écrivez un entier jusqu'à 1e{MAX_DIGITS}, comme 1103 ou +500."
             )
         })?;
         let to = match text.chars().next() {

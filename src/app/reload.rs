@@ -4,7 +4,7 @@ use std::time::Duration;
 
 use super::{App, Effect};
 use crate::config::Settings;
-use crate::error::printable;
+
 use crate::language::say;
 use crate::render::Font;
 use crate::rule::Edges;
@@ -21,7 +21,7 @@ impl App {
         match self.source.reload() {
             Some(Ok(settings)) => self.apply(settings),
             Some(Err(error)) => {
-                (self.config_fault, self.note, self.needs_drawing) = (Some(printable(&error.to_string())), None, true)
+                (self.config_fault, self.note, self.needs_drawing) = (Some(self.language.fault(error)), None, true)
             }
             None => {}
         }
@@ -71,7 +71,7 @@ impl App {
                 self.tell(say!(
                     self.language,
                     "Cells cut off: {cut}; Ctrl+Z brings them back",
-                    "Cellules coupées : {cut} ; Ctrl+Z les rétablit"
+                    "Cellules supprimées : {cut} ; Ctrl+Z les rétablit"
                 ));
             }
             self.change_rule(rule, cells);

@@ -28,6 +28,10 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
+    judge(arguments, settings).map_err(|error| Error::Invalid(settings.language().fault(error)))
+}
+
+fn judge(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
     let (name, language) = (arguments.file.display().to_string(), settings.language());
     let edges =
         settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));

@@ -102,15 +102,14 @@ impl<A: Clone> Bar<A> {
             if end.0 + 3 * margin + width <= area.right() - margin {
                 ui.text((area.right() - margin - width, end.1), text, color);
             } else {
-                // A long message takes the figures' place, and then the buttons'.
+                // A long message takes the place of the last figures, and then of whole rows of buttons.
                 let lines = ui.font.wrap(text, room);
                 let needed = area.bottom() - lines.len() as i32 * line - ui.font.scaled(2);
-                let y = if needed >= top { top } else { needed.min(area.y + ui.font.scaled(4)) };
+                let rows = places.iter().map(|place| place.y - 1);
+                let y = if needed >= top { needed } else { rows.filter(|&y| y <= needed).max().unwrap_or(needed) };
                 let behind = Area::new(area.x, y, area.width, area.bottom() - y);
                 ui.surface.fill(behind, theme.bar);
-                if y < top {
-                    ui.hotspot(behind, None);
-                }
+                ui.hotspot(behind, None);
                 lines.iter().zip(0..).for_each(|(text, index)| _ = ui.text((margin, y + index * line), text, color));
             }
         }

@@ -86,7 +86,10 @@ impl Font {
         for letter in text.chars() {
             let advance = self.glyph(letter).advance;
             if taken + advance > width && !line.is_empty() && letter != ' ' {
-                let rest = line.split_off(line.rfind(' ').map_or(line.len(), |space| space + 1));
+                // A count stays with what it counts, as in "3 × block".
+                let may_break = |&space: &usize| !line[..space].ends_with('×') && !line[space + 1..].starts_with('×');
+                let space = line.rmatch_indices(' ').map(|(space, _)| space).find(may_break);
+                let rest = line.split_off(space.map_or(line.len(), |space| space + 1));
                 lines.push(std::mem::replace(&mut line, rest));
                 taken = self.width(&line);
             }

@@ -17,8 +17,10 @@ impl Graph {
     /// Draws it at the bottom right of an area.
     pub fn draw<A: Clone>(&self, ui: &mut Ui<A>, over: Area) {
         let (margin, line, clip) = (ui.font.scaled(8), ui.font.line_height(), ui.surface.area());
-        let (width, height) =
-            (ui.font.scaled(340).min(over.width - 2 * margin), ui.font.scaled(160).min(over.height - 2 * margin));
+        let side = |wanted: i32, least: i32, most: i32, room: i32| {
+            wanted.clamp(ui.font.scaled(least), ui.font.scaled(most)).min(room - 2 * margin)
+        };
+        let (width, height) = (side(over.width / 2, 200, 340, over.width), side(over.height / 3, 90, 160, over.height));
         let frame = Area::new(over.right() - width - margin, over.bottom() - height - margin, width, height);
         let plot = Area::new(
             frame.x + margin,

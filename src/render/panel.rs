@@ -26,7 +26,7 @@ pub enum Item<A> {
 
 /// A panel's contents.
 pub struct Panel<A> {
-    /// Its title.
+    /// Its title. What follows a colon is left out if there is no room.
     pub title: &'static str,
     /// The width that it would like, at scale 1.
     pub width: i32,
@@ -156,8 +156,10 @@ impl<A: Clone> Panel<A> {
             ui.button(Area::new(left, frame.y + margin * 2 / 3, side, side), &Button::new(label, action.clone()));
         }
         ui.surface.set_clip(Area { width: left - frame.x - 2, ..frame }.within(clip));
-        ui.text((frame.x + margin, frame.y + margin * 5 / 6), self.title, ui.theme.ink);
-        ui.text((frame.x + margin + 1, frame.y + margin * 5 / 6), self.title, ui.theme.ink);
+        let fits = frame.x + margin + ui.font.width(self.title) < left - 2;
+        let title = self.title.split_once(':').filter(|_| !fits).map_or(self.title, |(name, _)| name);
+        ui.text((frame.x + margin, frame.y + margin * 5 / 6), title, ui.theme.ink);
+        ui.text((frame.x + margin + 1, frame.y + margin * 5 / 6), title, ui.theme.ink);
         ui.surface.set_clip(body.within(clip));
         for (item, place) in self.items.iter().zip(places) {
             let place = Area { x: place.x + frame.x + margin, y: place.y + body.y - scroll, ..place };

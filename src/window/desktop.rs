@@ -36,9 +36,9 @@ impl Desktop {
     }
 
     /// Shows a file dialog. `None` if it is cancelled.
-    pub fn choose(&mut self, purpose: Purpose, suggestion: &Path) -> Option<Event> {
+    pub fn choose(&mut self, purpose: Purpose, title: &str, suggestion: &Path) -> Option<Event> {
         let folder = std::path::absolute(suggestion).unwrap_or_default().with_file_name("");
-        let (dialog, began) = (rfd::FileDialog::new().set_directory(folder), Instant::now());
+        let (dialog, began) = (rfd::FileDialog::new().set_title(title).set_directory(folder), Instant::now());
         let path = match purpose {
             Purpose::Open => dialog.pick_file(),
             Purpose::Save | Purpose::Picture => {

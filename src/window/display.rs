@@ -41,6 +41,8 @@ impl Display {
     /// Replaces the window by a new one in the same place.
     pub fn reopen(&mut self, app: &App) -> Result<()> {
         let (x, y) = self.window.get_position();
+        #[cfg(target_os = "linux")]
+        let (x, y) = if let Mouse::Queued(link) = &self.mouse { link.corner().unwrap_or((x, y)) } else { (x, y) };
         *self = Self::open(app)?;
         self.window.set_position(x, y);
         Ok(())

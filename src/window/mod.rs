@@ -91,7 +91,8 @@ fn serve(app: &mut App, display: &mut Display, desktop: &mut Desktop) -> Result<
                 Effect::Copy(text) => desktop.copy(text),
                 Effect::Paste => app.handle(desktop.paste()),
                 Effect::Choose(purpose, suggestion) => {
-                    desktop.choose(*purpose, suggestion).into_iter().for_each(|event| app.handle(event))
+                    let title = purpose.title(app.settings().language());
+                    desktop.choose(*purpose, title, suggestion).into_iter().for_each(|event| app.handle(event))
                 }
                 Effect::Resize => display.resize(app)?,
                 Effect::Quit => return Ok(true),

@@ -69,6 +69,17 @@ impl Link {
             .check()?)
     }
 
+    /// The top-left corner of the window's frame, by which a window is placed. minifb reports another point.
+    pub fn corner(&self) -> Option<(isize, isize)> {
+        let root = self.connection.get_geometry(self.window).ok()?.reply().ok()?.root;
+        let inside = self.connection.translate_coordinates(self.window, root, 0, 0).ok()?.reply().ok()?;
+        let name = self.connection.intern_atom(true, b"_NET_FRAME_EXTENTS").ok()?.reply().ok()?.atom;
+        let extents =
+            self.connection.get_property(false, self.window, name, AtomEnum::CARDINAL, 0, 4).ok()?.reply().ok()?;
+        let [left, _, top, _] = extents.value32()?.collect::<Vec<_>>()[..] else { return None };
+        Some((isize::from(inside.dst_x) - left as isize, isize::from(inside.dst_y) - top as isize))
+    }
+
     /// Adds the mouse events since the last call.
     pub fn poll(&self, events: &mut Vec<Event>) {
         while let Ok(Some(event)) = self.connection.poll_for_event() {

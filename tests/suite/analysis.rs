@@ -145,3 +145,9 @@ fn check_reads_a_cleared_screen_and_mentions_a_crash() {
     let (status, report, warnings) = run("check -", &grids);
     assert!(status == 0 && report.contains("2 lines") && warnings.contains("Traceback"), "{report}{warnings}");
 }
+
+#[test]
+fn check_refuses_in_french() {
+    let (status, _, error) = run("check - --language fr", "0 1\n0 2\n");
+    assert!(status == 1 && error.contains("ligne 2 : '2' n'est pas une cellule"), "{error}");
+}

@@ -66,12 +66,9 @@ impl App {
         (language.pick("Patterns: click one to open it", "Motifs : cliquez sur l'un d'eux pour l'ouvrir"), 1100, items)
     }
 
-    /// An explanation, the line that is being typed, and what was wrong with it.
+    /// An explanation, or what was wrong, and the line that is being typed.
     fn typing(explanation: String, entry: &Entry) -> Vec<Item<Command>> {
-        [Item::Text(explanation), Item::Input(entry.text.clone())]
-            .into_iter()
-            .chain(entry.fault.clone().map(Item::Error))
-            .collect()
+        vec![entry.fault.clone().map_or(Item::Text(explanation), Item::Error), Item::Input(entry.text.clone())]
     }
 
     fn answers(&self, yes: &str, other: Option<Button<Command>>) -> Item<Command> {
@@ -94,10 +91,11 @@ impl App {
 
     fn path_panel(&self, purpose: Purpose, entry: &Entry) -> Contents {
         let language = self.language;
-        let (title, ending) = match purpose {
-            Purpose::Open => (language.pick("Open", "Ouvrir"), ""),
-            Purpose::Save => (language.pick("Save", "Enregistrer"), " (.rle, .mc, .cells, .lif, .txt, .csv)"),
-            Purpose::Picture => (language.pick("Export", "Exporter"), " (.png)"),
+        let title = purpose.title(language);
+        let ending = match purpose {
+            Purpose::Open => "",
+            Purpose::Save => " (.rle, .mc, .cells, .lif, .txt, .csv)",
+            Purpose::Picture => " (.png)",
         };
         let folder = printable(&std::env::current_dir().unwrap_or_default().display().to_string());
         let mut items = Self::typing(
@@ -131,13 +129,13 @@ impl App {
                 let (cut, all) = (language.number(&(all - kept.population().min(all.clone()))), language.number(all));
                 let size = rule.grid.map(|grid| format!("{}×{}", grid.width, grid.height)).unwrap_or_default();
                 (
-                    language.pick("Cut cells off?", "Couper des cellules ?"),
+                    language.pick("Cut cells off?", "Supprimer des cellules ?"),
                     say!(
                         language,
                         "A {size} grid would cut off {cut} of the {all} cells.",
-                        "Une grille de {size} couperait {cut} des {all} cellules."
+                        "Une grille de {size} supprimerait {cut} des {all} cellules."
                     ),
-                    self.answers(language.pick("Cut", "Couper"), None),
+                    self.answers(language.pick("Cut off", "Supprimer"), None),
                 )
             }
             Question::Overwrite(_, path) => {

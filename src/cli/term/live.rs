@@ -39,8 +39,8 @@ impl Screen {
     /// Rewrites only the lines that changed, in one write, so that nothing flickers.
     fn draw(&mut self, app: &App) -> io::Result<()> {
         let keys = app.settings().language().pick(
-            "Enter run  Space step  + - speed  Tab fast  R reset  N random  [ ] F  Q quit",
-            "Entrée lancer  Espace pas  + - vitesse  R début  N hasard  [ ] F  Q quitter",
+            "Q quit  Enter run  Space step  + - speed  Tab fast  R reset  N random  [ ] F",
+            "Q quitter  Entrée lancer  Espace pas  + - vitesse  R début  N hasard  [ ] F",
         );
         let mut lines = frame::lines(app, self.field);
         lines.extend(

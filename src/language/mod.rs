@@ -1,8 +1,10 @@
 //! The two languages of the window and of `vivant check`, and how they write numbers.
 
+mod faults;
+
 use num_bigint::BigUint;
 
-use crate::number::log10;
+use crate::number::{RAISED_DIGITS, log10};
 
 /// A language of the interface.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -41,6 +43,12 @@ impl Language {
         if self == Self::French { french } else { english }
     }
 
+    /// An error or warning of the library, as text that is safe to show.
+    pub fn fault(self, fault: impl ToString) -> String {
+        let english = crate::error::printable(&fault.to_string());
+        if self == Self::French { faults::in_french(&english) } else { english }
+    }
+
     /// A number to read at a glance: grouped digits up to fifteen, then a power of ten.
     pub fn number(self, number: &BigUint) -> String {
         self.number_within(number, 15)
@@ -71,7 +79,7 @@ impl Language {
 
 /// An exponent, in raised digits.
 pub fn raised(exponent: u64) -> String {
-    exponent.to_string().bytes().filter_map(|digit| "⁰¹²³⁴⁵⁶⁷⁸⁹".chars().nth(usize::from(digit - b'0'))).collect()
+    exponent.to_string().bytes().filter_map(|digit| RAISED_DIGITS.chars().nth(usize::from(digit - b'0'))).collect()
 }
 
 #[test]
