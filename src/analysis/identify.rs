@@ -268,8 +268,9 @@ impl Study {
                 ..self.inconclusive(Kind::Gun, late)
             });
         }
+        // Ashes at home rule out a gun, and so does growth that needs nothing at home.
+        let is_no_gun = period <= 6 || growth::grows_away_from_home(self.allow(0.2), moderate) == Some(true);
         let motion = growth::puffer_motion(self.allow(0.5), moderate);
-        // Without a moving engine to show, only ashes at home rule out a gun.
-        (motion.is_some() || period <= 6).then(|| Identity { motion, ..self.inconclusive(Kind::Puffer, late) })
+        (motion.is_some() || is_no_gun).then(|| Identity { motion, ..self.inconclusive(Kind::Puffer, late) })
     }
 }

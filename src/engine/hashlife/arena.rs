@@ -46,6 +46,7 @@ pub struct Node {
 
 /// Zeroed memory from the system.
 struct Pages {
+    #[cfg_attr(not(unix), expect(dead_code, reason = "it owns the memory"))]
     map: MmapRaw,
     /// The first usable byte, which starts a huge page.
     start: *mut u8,

@@ -57,7 +57,7 @@ impl Circuit {
             let half = neighbourhoods.len() / 2;
             neighbourhoods[half..].iter_mut().for_each(|cells| *cells |= 1 << cell);
         }
-        let mut wires: Vec<u8> = neighbourhoods.into_iter().map(|cells| table.next(cells).into()).collect();
+        let mut wires: Vec<u8> = neighbourhoods.into_iter().map(|cells| u8::from(table.next(cells))).collect();
         let mut last_wire = 1;
         let mut layers = Vec::new();
         for &cell in order {
