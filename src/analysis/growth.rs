@@ -77,13 +77,6 @@ pub fn isolated_gun(probe: &mut Probe, late: &State, period: u64) -> Option<Opti
     Some(None)
 }
 
-/// Whether the population still grows in step with time once the starting place has been emptied.
-pub fn grows_away_from_home(probe: &mut Probe, state: &State) -> Option<bool> {
-    let home = widened(&probe.start().cells.bounds()?, 30);
-    let later = probe.after(&state.with(state.cells.without(&Cells::filled(&home))), state.age)?;
-    Some(probe.after(&later, later.age)?.population() > 1.8 * later.population())
-}
-
 /// The ships at the head of a gun's streams, each with its code if it is small enough to have one.
 pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motion, Option<Arc<Object>>)>> {
     let home = probe.start().cells.bounds()?;

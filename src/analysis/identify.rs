@@ -259,17 +259,18 @@ impl Study {
     }
 
     fn linear(&mut self, late: &State, moderate: &State) -> Option<Identity> {
-        let period = growth::home_period(self.allow(0.5), late)?;
-        if let Some(gun) = growth::isolated_gun(self.allow(0.5), late, period)? {
-            let emits = growth::emitted(self.allow(0.3), &gun, period).unwrap_or_default();
+        let period = growth::home_period(self.allow(0.3), late);
+        let gun = period.and_then(|period| growth::isolated_gun(self.allow(0.5), late, period));
+        if let (Some(period), Some(Some(gun))) = (period, &gun) {
+            let emits = growth::emitted(self.allow(0.3), gun, period).unwrap_or_default();
             return Some(Identity {
                 motion: Some(Motion { period, shift: (0, 0) }),
                 emits,
                 ..self.inconclusive(Kind::Gun, late)
             });
         }
-        // Ashes at home rule out a gun, and so does growth that needs nothing at home.
-        let is_no_gun = period <= 6 || growth::grows_away_from_home(self.allow(0.2), moderate) == Some(true);
+        // Without a moving engine to show, only ashes at home rule out a gun.
+        let is_no_gun = gun.is_some() && period <= Some(6);
         let motion = growth::puffer_motion(self.allow(0.5), moderate);
         (motion.is_some() || is_no_gun).then(|| Identity { motion, ..self.inconclusive(Kind::Puffer, late) })
     }
