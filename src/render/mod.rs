@@ -1,6 +1,7 @@
 //! Drawing into a slice of pixels: the cells, the bar and the panels. Nothing here knows a window.
 
 pub mod bar;
+mod dots;
 mod field;
 mod font;
 pub mod graph;

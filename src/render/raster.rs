@@ -3,21 +3,11 @@
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use crate::pattern::{Cells, LEAF_LEVEL, LEAF_SIDE, Leaf, Quad, Tree, shade};
+use super::dots::paint_leaf;
+use crate::pattern::{Cells, LEAF_LEVEL, Quad, Tree, shade};
 
 /// Rows are produced this many at a time, so that they are still in the cache when they are coloured.
 const BAND: usize = 32;
-
-/// Eight cells as eight shades.
-const SPREAD: [[u8; 8]; 256] = {
-    let mut table = [[0; 8]; 256];
-    let mut at = 0;
-    while at < 256 * 8 {
-        table[at / 8][at % 8] = if (at / 8) >> (at % 8) & 1 == 1 { 255 } else { 0 };
-        at += 1;
-    }
-    table
-};
 
 /// Gives the shades of a view row by row: 0 for no life, 255 for a live cell.
 pub struct Raster<'a> {
@@ -35,8 +25,6 @@ pub struct Raster<'a> {
     stride: usize,
     /// The first row of that band, in the block.
     loaded: Option<usize>,
-    /// The shade for each count of cells in a dot, when dots are smaller than a thumbnail's.
-    by_count: [u8; 32],
 }
 
 impl<'a> Raster<'a> {
@@ -47,10 +35,6 @@ impl<'a> Raster<'a> {
         let block = cells.block_at(shift + span, &(&x << shift), &(&y << shift));
         let [left, top] = [x, y].map(|dot| (&dot - (&dot >> span << span)).to_usize().unwrap_or(0));
         let stride = (left % BAND + width).next_multiple_of(BAND);
-        let by_count =
-            std::array::from_fn(
-                |count| if count == 0 { 0 } else { shade(count as f32 / (1 << (2 * shift.min(2))) as f32) },
-            );
         Self {
             tree: &cells.tree,
             shift,
@@ -62,7 +46,6 @@ impl<'a> Raster<'a> {
             band: vec![0; stride * BAND],
             stride,
             loaded: None,
-            by_count,
         }
     }
 
@@ -105,7 +88,7 @@ impl<'a> Raster<'a> {
         let (level, stride) = (self.shift + span, self.stride);
         let tree = self.tree;
         if level == LEAF_LEVEL && span > 2 {
-            self.paint_leaf(&tree.leaves()[node as usize], at);
+            paint_leaf(&tree.leaves()[node as usize], self.shift, &mut self.band[at..], stride);
         } else if level <= tree.level() && span <= 2 {
             let thumbnail = tree.thumbnails((level - LEAF_LEVEL) as usize)[node as usize];
             for part in 0..16 {
@@ -131,29 +114,6 @@ impl<'a> Raster<'a> {
             for (quarter, child) in tree.children(level, node).into_iter().enumerate().filter(|&(_, child)| child != 0)
             {
                 self.paint(child, span - 1, at + ((quarter % 2 + quarter / 2 * stride) << (span - 1)));
-            }
-        }
-    }
-
-    fn paint_leaf(&mut self, leaf: &Leaf, at: usize) {
-        let pairs = |y: usize| leaf.row(y) - (leaf.row(y) >> 1 & 0x5555_5555);
-        // Counts are summed side by side in a word: the even dots' in one, the odd dots' in another.
-        for y in 0..LEAF_SIDE >> self.shift {
-            let dots = &mut self.band[at + y * self.stride..][..LEAF_SIDE >> self.shift];
-            match self.shift {
-                0 => dots
-                    .copy_from_slice(leaf.row(y).to_le_bytes().map(|eight| SPREAD[usize::from(eight)]).as_flattened()),
-                1 => {
-                    let counts =
-                        [0, 2].map(|odd| (pairs(2 * y) >> odd & 0x3333_3333) + (pairs(2 * y + 1) >> odd & 0x3333_3333));
-                    (0..16).for_each(|x| dots[x] = self.by_count[(counts[x % 2] >> (x / 2 * 4)) as usize & 15]);
-                }
-                _ => {
-                    let fours = |y: usize| (pairs(y) & 0x3333_3333) + (pairs(y) >> 2 & 0x3333_3333);
-                    let counts =
-                        [0, 4].map(|odd| (0..4).map(|row| fours(4 * y + row) >> odd & 0x0f0f_0f0f).sum::<u32>());
-                    (0..8).for_each(|x| dots[x] = self.by_count[(counts[x % 2] >> (x / 2 * 8)) as usize & 31]);
-                }
             }
         }
     }

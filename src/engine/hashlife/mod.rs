@@ -32,7 +32,7 @@ use store::{Full, Store, lock};
 /// The most nodes solved together, while memory allows.
 const BATCH: usize = 1024;
 /// Threads pay once a step has solved this many nodes under Conway's rule.
-const LONG_STEP: usize = 2048;
+const LONG_STEP: usize = 4096;
 /// How full a collection leaves the store, if it can choose.
 const KEPT: f64 = 0.45;
 /// Past this fullness, collections would come too often to be of use.

@@ -1,7 +1,10 @@
 //! Turns a circuit into AVX-512 machine code, in which a gate is one instruction on registers.
 
+use std::ops::Range;
+
 use super::circuit::Circuit;
 use super::native::{LINES, OUTPUT, close_loop};
+use super::summed::VERDICT_CELLS;
 
 /// A cell of the neighbourhood, or the output of a gate. Cell n lives in register n.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -13,6 +16,8 @@ enum Value {
 const LOAD: u8 = 0x6f;
 const STORE: u8 = 0x7f;
 const TERNARY: u8 = 0x25;
+const SHIFT: u8 = 0x73;
+const ALIGN: u8 = 0x03;
 
 struct Assembler {
     /// By wire: the cell that switches its gate, and the wires taken when that is dead and alive.
@@ -21,6 +26,8 @@ struct Assembler {
     reads: [u32; 256],
     /// By register: the wire that it holds.
     held: [Option<u8>; 32],
+    /// The registers that wires may use.
+    spare: Range<u8>,
     /// The registers that an unfinished instruction needs.
     pinned: Vec<u8>,
     code: Vec<u8>,
@@ -28,21 +35,11 @@ struct Assembler {
 
 /// Assembles the function that [`super::native`] describes.
 pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
-    let mut assembler = Assembler {
-        gates: [(0, [0; 2]); 256],
-        reads: [0; 256],
-        held: [None; 32],
-        pinned: Vec::new(),
-        code: Vec::new(),
-    };
-    for (cell, gates) in &circuit.layers {
-        gates.iter().for_each(|gate| assembler.gates[usize::from(gate.out)] = (*cell as u8, [gate.clear, gate.set]));
+    let mut assembler = Assembler::new(circuit, 9..32);
+    for &(cell, _) in &circuit.layers {
+        assembler.access(LOAD, cell as u8, LINES[2 - cell / 3], 2 - cell as u8 % 3);
     }
-    for cell in 0..9 {
-        assembler.access(LOAD, cell, LINES[usize::from(2 - cell / 3)], 2 - cell % 3);
-    }
-    assembler.count_reads(circuit.output);
-    let result = assembler.register_of(Value::Wire(circuit.output))?;
+    let result = assembler.evaluate_anew(circuit.output)?;
     assembler.access(STORE, result, OUTPUT, 0);
     let mut code = assembler.code;
     close_loop(&mut code, 0);
@@ -50,7 +47,68 @@ pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
     Some(code)
 }
 
+/// Assembles a System V function that steps the eight vectors of a square in place, under a counting
+/// rule with this verdict. It does what [`super::counting`] does, with every sum in a register.
+pub fn assemble_square(verdict: &Circuit) -> Option<Vec<u8>> {
+    let (mut assembler, rows) = (Assembler::new(verdict, 9..16), LINES[0]);
+    let [cell, units, carry, twos, fours] = VERDICT_CELLS;
+    let sum = |row: u8| [16 + row % 8, 24 + row % 8];
+    for row in 0..8 {
+        assembler.access(LOAD, cell, rows, row);
+        // The shift's direction stands where a first register would.
+        assembler.with_byte(SHIFT, [6, sum(row)[0], cell], 1);
+        assembler.with_byte(SHIFT, [2, sum(row)[1], cell], 1);
+        assembler.add(sum(row), cell);
+    }
+    for row in 0..8 {
+        for (bit, [low, high]) in [[units, carry], [twos, fours]].into_iter().enumerate() {
+            // Past the first and the last vector, the neighbouring rows are in the next lane.
+            for (target, from, lanes) in
+                [(low, row + 7, if row == 0 { 7 } else { 0 }), (high, row + 1, u8::from(row == 7))]
+            {
+                match lanes {
+                    0 => assembler.instruction(LOAD, target, 0, sum(from)[bit], 0xc0),
+                    _ => assembler.with_byte(ALIGN, [target, sum(from)[bit], sum(from)[bit]], lanes),
+                }
+            }
+            assembler.add([low, high], sum(row)[bit]);
+        }
+        assembler.access(LOAD, cell, rows, row);
+        let result = assembler.evaluate_anew(verdict.output)?;
+        assembler.access(STORE, result, rows, row);
+    }
+    assembler.code.push(0xc3); // ret
+    Some(assembler.code)
+}
+
 impl Assembler {
+    fn new(circuit: &Circuit, spare: Range<u8>) -> Self {
+        let mut gates = [(0, [0; 2]); 256];
+        for (cell, layer) in &circuit.layers {
+            layer.iter().for_each(|gate| gates[usize::from(gate.out)] = (*cell as u8, [gate.clear, gate.set]));
+        }
+        Self { gates, reads: [0; 256], held: [None; 32], spare, pinned: Vec::new(), code: Vec::new() }
+    }
+
+    /// Computes a wire from the cells now in their registers, and returns its register.
+    fn evaluate_anew(&mut self, wire: u8) -> Option<u8> {
+        (self.reads, self.held) = ([0; 256], [None; 32]);
+        self.count_reads(wire);
+        self.register_of(Value::Wire(wire))
+    }
+
+    /// Adds the bits of three registers. The first two become the units and the twos.
+    fn add(&mut self, [low, high]: [u8; 2], third: u8) {
+        self.with_byte(TERNARY, [low, third, high], 0x96);
+        self.with_byte(TERNARY, [high, third, low], 0xd4);
+    }
+
+    /// An instruction on three registers and a constant.
+    fn with_byte(&mut self, opcode: u8, [first, second, third]: [u8; 3], byte: u8) {
+        self.instruction(opcode, first, second, third, 0xc0);
+        self.code.push(byte);
+    }
+
     /// Replaces a wire in a list by its gate's inputs.
     fn expanded(&self, values: &[Value], wire: u8) -> Vec<Value> {
         let (cell, inputs) = self.gates[usize::from(wire)];
@@ -126,14 +184,17 @@ impl Assembler {
         });
         inputs.swap(0, spent.unwrap_or(0));
         let [first, second, third] = [0, 1, 2].map(|at| inputs[at.min(inputs.len() - 1)]);
-        let free =
-            (9..32).filter(|register| !self.pinned.contains(register)).min_by_key(|&register| still_needed(register));
+        let free = self
+            .spare
+            .clone()
+            .filter(|register| !self.pinned.contains(register))
+            .min_by_key(|&register| still_needed(register));
         let target = if spent.is_some() { first.1 } else { free? };
         if spent.is_none() {
             self.instruction(LOAD, target, 0, first.1, 0xc0);
         }
-        self.instruction(TERNARY, target, second.1, third.1, 0xc0);
-        self.code.push((0..8).map(|case| self.evaluate(wire, [first.0, second.0, third.0], case) << case).sum());
+        let table = (0..8).map(|case| self.evaluate(wire, [first.0, second.0, third.0], case) << case).sum();
+        self.with_byte(TERNARY, [target, second.1, third.1], table);
         self.pinned.truncate(others_pinned);
         self.held[usize::from(target)] = Some(wire);
         Some(target)
@@ -147,7 +208,7 @@ impl Assembler {
 
     /// The EVEX encoding of a 512-bit instruction, whose prefix holds the registers' high bits inverted.
     fn instruction(&mut self, opcode: u8, first: u8, second: u8, third: u8, mode: u8) {
-        let map = if opcode == TERNARY { 3 } else { 1 };
+        let map = if opcode == TERNARY || opcode == ALIGN { 3 } else { 1 };
         let high_bits = (first & 8) << 4 | (third & 24) << 2 | (first & 16);
         self.code.extend([0x62, (!high_bits & 0xf0) | map, 0x85 | (!second & 15) << 3, 0x40 | (!second & 16) >> 1]);
         self.code.extend([opcode, mode | (first & 7) << 3 | (third & 7)]);

@@ -5,9 +5,9 @@ use super::squares::Bands;
 use super::{Logic, Square};
 
 /// The last stage of a counting rule.
-pub trait Verdict: Copy {
-    /// The next state of a cell whose 3×3 block holds units + 2 × (carry + twos) + 4 × fours.
-    fn next<V: Lanes>(&self, cell: V, units: V, carry: V, twos: V, fours: V) -> V;
+pub trait Verdict {
+    /// Takes a cell, units, carry, twos and fours: its 3×3 block holds units + 2 × (carry + twos) + 4 × fours.
+    fn next<V: Lanes>(&mut self, inputs: [V; 5]) -> V;
 }
 
 /// B3/S23.
@@ -16,7 +16,7 @@ pub struct Conway;
 
 impl Verdict for Conway {
     #[inline(always)]
-    fn next<V: Lanes>(&self, cell: V, units: V, carry: V, twos: V, fours: V) -> V {
+    fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
         cell.conway(units, carry, twos, fours)
     }
 }
@@ -43,7 +43,7 @@ impl Totals {
 
 impl Verdict for &Totals {
     #[inline(always)]
-    fn next<V: Lanes>(&self, cell: V, units: V, carry: V, twos: V, fours: V) -> V {
+    fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
         // A total of 0 stays dead, and only a live cell has a total of 9.
         let from_0 = units & self.at(1, cell);
         let from_8 = units.choose(V::splat(self.0[9][1]), self.at(8, cell));
@@ -59,10 +59,17 @@ impl Verdict for &Totals {
 type Sum<V> = [V; 2];
 
 #[inline(always)]
-fn next<V: Lanes>(verdict: impl Verdict, cell: V, before: Sum<V>, here: Sum<V>, after: Sum<V>) -> V {
+fn sums<V: Lanes>(cell: V, before: Sum<V>, here: Sum<V>, after: Sum<V>) -> [V; 5] {
     let [units, carry] = before[0].add(here[0], after[0]);
     let [twos, fours] = before[1].add(here[1], after[1]);
-    verdict.next(cell, units, carry, twos, fours)
+    [cell, units, carry, twos, fours]
+}
+
+/// What a verdict takes, from the rows above each row of a band, its own, and those below.
+#[inline(always)]
+pub fn band_sums<V: Lanes>([above, row, below]: [V; 3]) -> [V; 5] {
+    let [units, twos] = above.add(row, below);
+    sums(row, [units.shift_up(1), twos.shift_up(1)], [units, twos], [units.shift_down(1), twos.shift_down(1)])
 }
 
 #[inline(always)]
@@ -75,10 +82,8 @@ impl<T: Verdict> Logic for T {
 
     #[inline(always)]
     fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
-        while let Some((start, [above, row, below])) = bands.take::<V>() {
-            let [units, twos] = above.add(row, below);
-            let (west, east) = ([units.shift_up(1), twos.shift_up(1)], [units.shift_down(1), twos.shift_down(1)]);
-            bands.put(start, next(*self, row, west, [units, twos], east));
+        while let Some((start, rows)) = bands.take::<V>() {
+            bands.put(start, self.next(band_sums(rows)));
         }
     }
 
@@ -92,7 +97,7 @@ impl<T: Verdict> Logic for T {
                 6 => last,
                 _ => row_sum(rows[index + 1]),
             };
-            rows[index] = next(*self, rows[index], before, here, after);
+            rows[index] = self.next(sums(rows[index], before, here, after));
             (before, here) = (here, after);
         }
     }
@@ -107,7 +112,7 @@ impl<T: Verdict> Logic for T {
         for (((out, above), row), below) in out.iter_mut().zip(&above[2..]).zip(&row[2..]).zip(&below[2..]) {
             let following = V::load(row);
             let after = V::load(above).add(following, V::load(below));
-            *out = next(*self, cell, before, here, after).words();
+            *out = self.next(sums(cell, before, here, after)).words();
             (before, here, cell) = (here, after, following);
         }
     }

@@ -15,6 +15,8 @@ mod lanes;
 #[cfg(target_arch = "x86_64")]
 mod native;
 mod squares;
+#[cfg(target_arch = "x86_64")]
+mod summed;
 mod wired;
 #[cfg(target_arch = "x86_64")]
 mod x86;
@@ -100,28 +102,49 @@ impl Default for Path {
 
 enum Compiled {
     Conway,
-    Counting(Box<[Totals; 2]>),
+    Counting(Vec<Totals>),
     Circuit(Vec<Circuit>),
     #[cfg(target_arch = "x86_64")]
     Native(Vec<native::Native>),
+    #[cfg(target_arch = "x86_64")]
+    Summed(Vec<native::Native>),
+    #[cfg(target_arch = "x86_64")]
+    Fused(Vec<(native::NativeSquare, Totals)>),
 }
 
 impl Compiled {
     /// Takes one table, or two that alternate.
-    fn circuits(tables: &[Table], path: Path) -> Self {
-        let circuits = tables.iter().map(Circuit::new).collect::<Vec<_>>();
+    fn new(tables: &[Table], path: Path) -> Self {
+        let counts: Option<Vec<[u16; 2]>> = tables.iter().map(Table::counts).collect();
+        if counts == Some(vec![[0b1000, 0b1100]]) {
+            return Self::Conway;
+        }
         #[cfg(target_arch = "x86_64")]
-        if let Path::X86(extension) = path
-            && let Some(code) = tables
-                .iter()
-                .zip(&circuits)
-                .map(|(table, circuit)| native::Native::new(table, circuit, extension))
-                .collect()
-        {
-            return Self::Native(code);
+        if let Path::X86(extension) = path {
+            let native = |table: &Table| native::Native::new(table, extension);
+            let fused = |&counts| {
+                Some((native::NativeSquare::new(&summed::verdict_table(counts), extension)?, Totals::new(counts)))
+            };
+            let compiled = match &counts {
+                Some(counts) if extension.is_avx512() => {
+                    counts.iter().map(fused).collect::<Option<_>>().map(Self::Fused)
+                }
+                Some(counts) => counts
+                    .iter()
+                    .map(|&counts| native(&summed::verdict_table(counts)))
+                    .collect::<Option<_>>()
+                    .map(Self::Summed),
+                None => tables.iter().map(native).collect::<Option<_>>().map(Self::Native),
+            };
+            if let Some(compiled) = compiled {
+                return compiled;
+            }
         }
         let _ = path;
-        Self::Circuit(circuits.into_iter().map(Circuit::reusing_wires).collect())
+        match counts {
+            Some(counts) => Self::Counting(counts.into_iter().map(Totals::new).collect()),
+            None => Self::Circuit(tables.iter().map(|table| Circuit::new(table).reusing_wires()).collect()),
+        }
     }
 }
 
@@ -147,11 +170,7 @@ impl Kernel {
     pub fn new(rule: &Rule, path: Path) -> Self {
         let tables = rule.stored_tables();
         let alternates = tables[0] != tables[1];
-        let rule = match tables.each_ref().map(Table::counts) {
-            [Some([0b1000, 0b1100]), Some([0b1000, 0b1100])] => Compiled::Conway,
-            [Some(even), Some(odd)] => Compiled::Counting(Box::new([even, odd].map(Totals::new))),
-            _ => Compiled::circuits(&tables[..=usize::from(alternates)], path),
-        };
+        let rule = Compiled::new(&tables[..=usize::from(alternates)], path);
         Self { path, rule, alternates }
     }
 
@@ -160,6 +179,8 @@ impl Kernel {
         match self.rule {
             Compiled::Conway => 1,
             Compiled::Counting(_) => 2,
+            #[cfg(target_arch = "x86_64")]
+            Compiled::Summed(_) | Compiled::Fused(_) => 2,
             _ => 8,
         }
     }
@@ -177,9 +198,15 @@ impl Kernel {
     fn run_with<V: Lanes, J: Job>(&self, job: J) -> J::Output {
         match &self.rule {
             Compiled::Conway => job.run::<V, _>([Conway; 2]),
-            Compiled::Counting(totals) => job.run::<V, _>(totals.each_ref()),
+            Compiled::Counting(totals) => job.run::<V, _>(in_turn(totals)),
             #[cfg(target_arch = "x86_64")]
             Compiled::Native(code) => job.run::<V, _>(in_turn(code).map(Wired::new)),
+            #[cfg(target_arch = "x86_64")]
+            Compiled::Summed(code) if !V::IS_ONE_REGISTER => job.run::<V, _>(in_turn(code).map(summed::Summed::new)),
+            #[cfg(target_arch = "x86_64")]
+            Compiled::Fused(code) if V::IS_ONE_REGISTER => job.run::<V, _>(in_turn(code)),
+            #[cfg(target_arch = "x86_64")]
+            Compiled::Summed(_) | Compiled::Fused(_) => unreachable!("a rule is compiled for its kernel's path"),
             Compiled::Circuit(circuits) => {
                 let ([even, odd], mut wires) = (in_turn(circuits), take_wires());
                 let (first, second) = wires.split_at_mut(1);

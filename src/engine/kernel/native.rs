@@ -10,7 +10,7 @@ use super::circuit::Circuit;
 use super::lanes::{Lanes, Words};
 use super::wired::Gates;
 use super::x86::Extension;
-use super::{assemble_avx2, assemble_avx512, binary};
+use super::{Square, assemble_avx2, assemble_avx512, binary};
 use crate::rule::Table;
 
 type Function = unsafe extern "sysv64" fn(*const Words, *const Words, *const Words, *mut Words, usize, usize);
@@ -36,20 +36,51 @@ pub struct Native {
 }
 
 impl Native {
-    /// Compiles a table, given its circuit. `None` if the system does not let programs make code.
-    pub fn new(table: &Table, circuit: &Circuit, extension: Extension) -> Option<Self> {
+    /// Compiles a table. `None` if it is constant, or if the system does not let programs make code.
+    pub fn new(table: &Table, extension: Extension) -> Option<Self> {
+        let circuit = varying(table)?;
         let (code, width) = if extension.is_avx512() {
-            (assemble_avx512::assemble(circuit)?, 64)
+            (assemble_avx512::assemble(&circuit)?, 64)
         } else {
             let order: Vec<usize> = circuit.layers.iter().map(|&(cell, _)| cell).collect();
             let orders = [order.iter().rev().copied().collect(), order];
             let gates = orders.map(|order| binary::gates(table, &order)).into_iter().min_by_key(Vec::len)?;
             (assemble_avx2::assemble(&gates)?, 32)
         };
-        let mut memory = MmapMut::map_anon(code.len()).ok()?;
-        memory.copy_from_slice(&code);
-        Some(Self { code: memory.make_exec().ok()?, width })
+        Some(Self { code: executable(&code)?, width })
     }
+}
+
+/// Executable memory with one generation of a square in it, for a counting rule on AVX-512.
+pub struct NativeSquare(Mmap);
+
+impl NativeSquare {
+    /// Compiles the table of a verdict. `None` as for [`Native::new`], and without AVX-512.
+    pub fn new(verdict: &Table, extension: Extension) -> Option<Self> {
+        let circuit = extension.is_avx512().then(|| varying(verdict))??;
+        executable(&assemble_avx512::assemble_square(&circuit)?).map(Self)
+    }
+
+    /// Steps a square in place.
+    #[inline(always)]
+    pub fn run<V: Lanes>(&self, rows: &mut Square<V>) {
+        assert!(size_of::<V>() == size_of::<Words>() && align_of::<V>() == align_of::<Words>());
+        // SAFETY: the memory holds a function of this type, made for an extension that the processor
+        // has. It reads and writes only these eight aligned vectors, of which any bits are valid.
+        unsafe {
+            std::mem::transmute::<*const u8, unsafe extern "sysv64" fn(*mut V)>(self.0.as_ptr())(rows.as_mut_ptr())
+        }
+    }
+}
+
+fn varying(table: &Table) -> Option<Circuit> {
+    Some(Circuit::new(table)).filter(|circuit| !circuit.layers.is_empty())
+}
+
+fn executable(code: &[u8]) -> Option<Mmap> {
+    let mut memory = MmapMut::map_anon(code.len()).ok()?;
+    memory.copy_from_slice(code);
+    memory.make_exec().ok()
 }
 
 impl Gates for &Native {
