@@ -261,6 +261,8 @@ impl Store {
                 continue;
             }
             vacancy.0.start += K::UNITS;
+            // An atomic exchange waits for the write before it, so that write must find its line in the cache.
+            K::prefetch(arena, vacancy.0.start + 16);
             return Ok(handle);
         }
     }
