@@ -31,6 +31,7 @@ mod app;
 mod cli;
 #[cfg(feature = "window")]
 mod config;
+mod control;
 mod engine;
 mod error;
 mod format;
@@ -46,7 +47,8 @@ mod window;
 
 pub use num_bigint::{BigInt, BigUint};
 
-pub use engine::{Control, Limits, Universe};
+pub use control::Control;
+pub use engine::{Limits, Universe};
 pub use error::{Error, Result};
 pub use format::Format;
 pub use pattern::{Pattern, Rect};
@@ -74,8 +76,29 @@ pub mod internals {
         render::{Area, Field, Surface, Viewport, draw_cells},
     };
 
-    /// Computes the shades that a zoomed-out view needs, as the window does after each step.
-    pub fn shade(pattern: &crate::Pattern) {
-        pattern.cells.tree.thumbnails(0);
+    use crate::{BigUint, Pattern, Rect, Universe};
+
+    /// The population and bounds, as the engine gives them without a tree.
+    pub fn figures(universe: &mut Universe) -> (BigUint, Option<Rect>) {
+        (universe.population(), universe.bounds())
+    }
+
+    /// Whether two patterns have the same cells in the same places.
+    pub fn same_cells(first: &Pattern, second: &Pattern) -> bool {
+        first.cells == second.cells
+    }
+
+    /// A pattern with one cell changed, as a click changes it.
+    pub fn toggled(pattern: &Pattern, cell: (i64, i64)) -> Pattern {
+        let (cells, dot) = (&pattern.cells, crate::pattern::Cells::from_points([cell]));
+        Pattern {
+            cells: if pattern.is_alive(cell.0, cell.1) { cells.without(&dot) } else { cells.union(&dot) },
+            ..pattern.clone()
+        }
+    }
+
+    /// The memory of the squares of one pattern that it does not share with another.
+    pub fn bytes_beside(pattern: &Pattern, other: &Pattern) -> u64 {
+        pattern.cells.bytes_beside(&other.cells)
     }
 }

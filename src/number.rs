@@ -70,6 +70,14 @@ pub fn log10(number: &BigUint) -> f64 {
     (number >> dropped).to_f64().unwrap_or_default().log10() + dropped as f64 * 2f64.log10()
 }
 
+/// The share that one number is of another, which is no smaller and not zero.
+pub fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
+    match (part.to_u64(), whole.to_u64()) {
+        (Some(part), Some(whole)) => part as f64 / whole as f64,
+        _ => 10f64.powf(log10(part) - log10(whole)),
+    }
+}
+
 /// Reads a memory size such as `512M`, `2G` or `1.5 GiB`, in bytes. Units are powers of 1024.
 pub fn parse_memory(text: &str) -> Result<u64> {
     let lower = text.trim().to_ascii_lowercase();

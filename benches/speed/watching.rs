@@ -18,7 +18,7 @@ pub fn steps(criterion: &mut Criterion) {
             universe.advance(1u32).unwrap();
             bencher.iter(|| {
                 universe.advance(1u32).unwrap();
-                vivant::internals::shade(universe.pattern());
+                std::hint::black_box(universe.pattern());
             });
         });
     }

@@ -6,7 +6,7 @@ use ahash::AHashMap;
 
 use super::object::{Laws, Object};
 use super::shape::{Partition, Point, clusters, near_pairs, normalized};
-use crate::engine::Control;
+use crate::control::Control;
 use crate::rule::Rule;
 
 /// The most cells in one object of a census.

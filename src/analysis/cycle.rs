@@ -6,21 +6,22 @@ use ahash::{AHashMap, RandomState};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use crate::engine::{Control, Universe};
+use crate::control::Control;
+use crate::engine::Universe;
 use crate::pattern::{Cells, Pattern};
 
 /// The most states that are remembered.
 const MEMORY: usize = 1 << 14;
 /// Larger patterns are not watched: it would slow them down.
-const LARGEST: u64 = 4 << 20;
+const LARGEST: u64 = 16 << 20;
 /// Patterns up to this many bytes can be run on unnoticed.
-const SMALL: u64 = 32 << 10;
+const SMALL: u64 = 128 << 10;
 /// A multiple of nearly every period that comes by chance.
 const COMMON_PERIODS: u32 = 120;
 
 /// A hash of a tree and its place. Equal cells in differently laid out trees differ.
 pub fn fingerprint(cells: &Cells) -> u64 {
-    RandomState::with_seeds(1, 2, 3, 4).hash_one((&cells.x, &cells.y, cells.tree.levels(), cells.tree.leaves()))
+    RandomState::with_seeds(1, 2, 3, 4).hash_one((&cells.x, &cells.y, cells.level, cells.root.summary().hash))
 }
 
 /// The states of one history that have been seen.
@@ -32,15 +33,20 @@ pub struct Watch {
 }
 
 impl Watch {
-    /// Notes the universe's state, and returns its period if it is known to be in a cycle.
+    /// Notes the universe's state, which is this pattern of so many bytes, and returns its period if it is known to be in a cycle.
     ///
     /// With `ahead`, a small pattern is also run on for a moment, so that a short cycle is seen at its first generation.
-    pub fn observe(&mut self, universe: &mut Universe, ahead: bool, control: &Control) -> Option<u64> {
-        let pattern = universe.pattern().clone();
+    pub fn observe(
+        &mut self,
+        universe: &mut Universe,
+        (pattern, bytes): (&Pattern, u64),
+        ahead: bool,
+        control: &Control,
+    ) -> Option<u64> {
         if let Some((_, period)) = self.found.as_ref().filter(|(since, _)| *since <= pattern.generation) {
             return Some(*period);
         }
-        if pattern.cells.tree.bytes() > LARGEST {
+        if bytes > LARGEST {
             return None;
         }
         if self.seen.len() >= MEMORY {
@@ -49,13 +55,11 @@ impl Watch {
         let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
         let (earlier, multiple, time) = match self.seen.insert(key, pattern.generation.clone()) {
             Some(earlier) if earlier < pattern.generation => (earlier.clone(), &pattern.generation - earlier, 300),
-            _ if ahead && pattern.cells.tree.bytes() <= SMALL => {
-                (pattern.generation.clone(), COMMON_PERIODS.into(), 20)
-            }
+            _ if ahead && bytes <= SMALL => (pattern.generation.clone(), COMMON_PERIODS.into(), 20),
             _ => return None,
         };
-        let period = least_period(universe, &pattern, multiple, &control.within(Duration::from_millis(time)));
-        universe.set_pattern(pattern);
+        let period = least_period(universe, pattern, multiple, &control.within(Duration::from_millis(time)));
+        universe.set_pattern(pattern.clone());
         self.found = period.map(|period| (earlier, period));
         period
     }

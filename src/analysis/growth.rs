@@ -34,14 +34,14 @@ fn side(rect: &Rect) -> Option<u64> {
 /// Whether what is in `window` is back, with this motion, after so many periods.
 fn returns(probe: &mut Probe, state: &State, window: &Rect, motion: Motion, laps: u64) -> Option<bool> {
     let later = probe.after(state, motion.period.checked_mul(laps)?)?;
-    Some(later.cells.cropped(&shifted(window, motion.shift, laps)).same_tree(&state.cells.cropped(window)))
+    Some(later.cells.cut_out(&shifted(window, motion.shift, laps)).same_tree(&state.cells.cut_out(window)))
 }
 
 /// The period of what is left in the place where the pattern started.
 pub fn home_period(probe: &mut Probe, late: &State) -> Option<u64> {
     let home = widened(&probe.start().cells.bounds()?, 2);
     let in_place = |period| Motion { period, shift: (0, 0) };
-    let view = |state: &State| fingerprint(&state.cells.cropped(&home));
+    let view = |state: &State| fingerprint(&state.cells.cut_out(&home));
     // Guns that are built for hashlife have a power of two for a period, often a large one.
     let mut period = late.age / 4;
     if returns(probe, late, &home, in_place(period), 1)? && returns(probe, late, &home, in_place(period), 3)? {
@@ -64,11 +64,11 @@ pub fn isolated_gun(probe: &mut Probe, late: &State, period: u64) -> Option<Opti
     let in_phase = probe.after(late, period - late.age % period)?;
     for state in [in_phase.clone(), probe.after(&in_phase, period / 3)?, probe.after(&in_phase, period * 2 / 3)?] {
         for margin in [0, 3, 10, 30] {
-            let gun = state.with(state.cells.cropped(&widened(&home, margin)));
+            let gun = state.with(state.cells.cut_out(&widened(&home, margin)));
             let later = probe.after(&gun, period.checked_mul(laps)?)?;
             let latest = probe.after(&later, period * laps)?;
             if latest.population() > later.population()
-                && later.cells.cropped(&home).same_tree(&state.cells.cropped(&home))
+                && later.cells.cut_out(&home).same_tree(&state.cells.cut_out(&home))
             {
                 return Some(Some(gun));
             }
@@ -144,7 +144,7 @@ pub fn puffer_motion(probe: &mut Probe, late: &State) -> Option<Motion> {
     heads.dedup();
     for (x, y) in heads {
         let window = widened(&Rect::new(x, y, 1u32, 1u32), reach);
-        let engine = late.with(late.cells.cropped(&window));
+        let engine = late.with(late.cells.cut_out(&window));
         let later = probe.after(&engine, (64 * reach).next_power_of_two())?;
         if probe.after(&later, later.age - engine.age)?.population() < later.population() * 1.3 {
             continue;
@@ -155,10 +155,7 @@ pub fn puffer_motion(probe: &mut Probe, late: &State) -> Option<Motion> {
             let head = *extremes(&state.cells)?.get(index)?;
             Some((
                 head,
-                fingerprint(&Cells {
-                    tree: state.cells.cropped(&widened(&Rect::new(head.0, head.1, 1u32, 1u32), reach)).tree,
-                    ..Cells::default()
-                }),
+                fingerprint(&state.cells.cut_out(&widened(&Rect::new(head.0, head.1, 1u32, 1u32), reach)).at_origin()),
             ))
         };
         let Some(period) = probe.period_of(late, 1 << 16, 320, |state| around(state).map(|(_, view)| view)) else {

@@ -1,10 +1,19 @@
 //! An object: cells that repeat when left alone, in place or elsewhere.
 
+use std::cell::RefCell;
+use std::sync::Arc;
+
 use super::names::common_name;
-use super::shape::{Point, extent, moved, normalized, step, symmetries, turned};
+use super::shape::{Point, extent, moved, normalized, symmetries, turned};
+use crate::control::Control;
+use crate::engine::{Engine, Limits, Path, Tiles, Tools, Turn};
 use crate::format::apgcode;
 use crate::language::Language;
-use crate::rule::{Rule, Table};
+use crate::pattern::Cells;
+use crate::rule::Rule;
+
+/// Enough for the tiles of any object whose cells are listed.
+const LIMITS: Limits = Limits { memory: 16 << 20, threads: 1 };
 
 /// How something repeats: after `period` generations it is `shift` further on.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +47,9 @@ pub struct Object {
 
 /// A rule, as the study of small objects needs it.
 pub struct Laws {
-    tables: [Table; 2],
+    engine: RefCell<Tiles>,
+    odd: bool,
+    alternates: bool,
     symmetries: Vec<usize>,
     is_conway: bool,
 }
@@ -46,26 +57,27 @@ pub struct Laws {
 impl Laws {
     /// For cells of a generation with this parity.
     pub fn new(rule: &Rule, odd: bool) -> Self {
-        let mut tables = rule.stored_tables();
-        tables.rotate_left(odd.into());
-        Self { tables, symmetries: symmetries(&rule.table), is_conway: rule.table == Rule::default().table }
-    }
-
-    /// Cells of the generation that is `age` after the first, one generation later.
-    pub fn step(&self, points: &[Point], age: usize) -> Vec<Point> {
-        step(points, &self.tables[age % 2])
+        let engine = Tiles::new(Arc::new(Tools::new(&rule.on(None), LIMITS, Path::default()))).into();
+        Self {
+            engine,
+            odd,
+            alternates: rule.alternates(),
+            symmetries: symmetries(&rule.table),
+            is_conway: rule.table == Rule::default().table,
+        }
     }
 
     /// The object that these sorted cells are, if they come back within `most` generations.
     pub fn object(&self, points: &[Point], most: usize) -> Option<Object> {
         let (corner, shape) = normalized(points);
-        let mut phases = vec![points.to_vec()];
+        let (mut engine, mut phases, control) = (self.engine.borrow_mut(), vec![points.to_vec()], Control::default());
+        let turn = Turn::new(&control);
+        engine.load(&Cells::from_points(points.iter().copied()), self.odd, &turn).ok()?;
         while phases.len() <= most {
-            let next = self.step(phases.last()?, phases.len() - 1);
-            if next.is_empty() || next.len() > 8 * points.len() + 100 {
-                return None;
-            }
-            if next.len() == shape.len() && (phases.len() % 2 == 0 || self.tables[0] == self.tables[1]) {
+            engine.advance(&mut 1u32.into(), &turn).ok()?;
+            let mut next = engine.cells().points(8 * points.len() + 100).filter(|next| !next.is_empty())?;
+            next.sort_unstable();
+            if next.len() == shape.len() && (phases.len() % 2 == 0 || !self.alternates) {
                 let (place, next_shape) = normalized(&next);
                 if next_shape == shape {
                     let motion =

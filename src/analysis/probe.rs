@@ -5,7 +5,8 @@ use num_traits::ToPrimitive;
 
 use super::cycle::fingerprint;
 use super::object::Motion;
-use crate::engine::{Control, Limits, Universe};
+use crate::control::Control;
+use crate::engine::{Limits, Universe};
 use crate::pattern::{Cells, Pattern};
 
 /// The most single steps taken in a search for a repeat.
@@ -68,8 +69,8 @@ impl Probe {
             generation: &self.start.generation + state.age,
             ..Pattern::of(state.cells.clone())
         });
-        self.universe.advance_with(generations, &self.control).ok()?;
-        Some(State { cells: self.universe.pattern().cells.clone(), age })
+        self.universe.approach(generations.into(), None, &self.control).ok()?;
+        Some(State { cells: self.universe.snapshot(&self.control).ok()?.cells.clone(), age })
     }
 
     /// How far `later` is from `earlier`, if it has the same shape and will go on in the same way.
@@ -117,13 +118,11 @@ impl Probe {
 
     /// How a state comes back, if it does within `most` generations. On a grid it must come back in place.
     pub fn recurrence(&mut self, from: &State, most: u64, single_steps: u64) -> Option<Motion> {
-        let (alternates, bounded) = (self.start.rule.alternates(), self.start.rule.grid.is_some());
+        let (alternates, bounded) =
+            (self.start.rule.alternates(), self.start.rule.grid.is_some_and(|grid| grid.is_finite()));
         let shape = |state: &State| {
             let cells = state.cells.normalized();
-            (
-                fingerprint(&if bounded { cells } else { Cells { tree: cells.tree, ..Cells::default() } }),
-                alternates && state.age % 2 == 1,
-            )
+            (fingerprint(&if bounded { cells } else { cells.at_origin() }), alternates && state.age % 2 == 1)
         };
         let period = self.period_of(from, most, single_steps, shape)?;
         let later = self.after(from, period)?;

@@ -5,19 +5,25 @@ use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 
 use ahash::AHashMap;
+use num_traits::ToPrimitive;
 use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, SeedableRng};
 
 use super::census::{Census, Placed, never_meet};
 use super::object::Object;
 use super::shape::Point;
-use crate::engine::{Control, Kernel, Limits, Path, Tiles};
+use crate::control::Control;
+use crate::engine::{Engine, Limits, Path, Tiles, Tools, Turn};
 use crate::error::{Error, Result};
 use crate::pattern::{Cells, Pattern, set_bits};
 use crate::rule::Rule;
 
 /// A soup with more cells than this is growing without end.
 const MOST_CELLS: u32 = 20_000;
+/// Enough for each thread's tiles, with that many cells.
+const LIMITS: Limits = Limits { memory: 64 << 20, threads: 1 };
+/// The generations between two looks at the population.
+const STEP: u32 = 8;
 /// A soup that has not settled after this many steps is given up: 65,536 generations.
 const MOST_STEPS: usize = 8192;
 /// The soups that are run first, to see whether the rule explodes.
@@ -77,17 +83,15 @@ struct Searcher {
 }
 
 impl Searcher {
-    fn settle(&mut self, seed: u64, kernel: &Kernel, control: &Control) -> Option<Vec<Placed>> {
+    fn settle(&mut self, seed: u64, control: &Control) -> Option<Vec<Placed>> {
         // In the middle of a tile, a short-lived soup never wakes another.
-        self.tiles.load(soup_points(seed).map(|(x, y)| (x + 16, y + 16)));
+        let turn = Turn::new(control);
+        self.tiles.load(&Cells::from_points(soup_points(seed).map(|(x, y)| (x + 24, y + 24))), false, &turn).ok()?;
         let mut populations = Vec::with_capacity(256);
         let mut next_look = 0;
         for steps in 1..=MOST_STEPS {
-            self.tiles.step(kernel);
-            if self.tiles.population() > MOST_CELLS || control.is_cancelled() {
-                return None;
-            }
-            populations.push(self.tiles.population());
+            self.tiles.advance(&mut STEP.into(), &turn).and_then(|()| control.check()).ok()?;
+            populations.push(self.tiles.population().to_u32().filter(|&population| population <= MOST_CELLS)?);
             let repeats = |lag: usize, times: usize| {
                 steps >= lag + times
                     && (1..=times).all(|back| populations[steps - back] == populations[steps - back - lag])
@@ -102,7 +106,7 @@ impl Searcher {
                 } else {
                     (4, 2)
                 };
-                match self.census.objects(self.tiles.points(), period, reach, control) {
+                match self.census.objects(self.tiles.cells().points(MOST_CELLS as usize)?, period, reach, control) {
                     Some(placed) if never_meet(&placed) => return Some(placed),
                     _ => next_look = steps + 4 + steps / 16,
                 }
@@ -111,8 +115,8 @@ impl Searcher {
         None
     }
 
-    fn run(&mut self, number: u64, seed: u64, kernel: &Kernel, control: &Control) {
-        let Some(placed) = self.settle(seed_of(seed, number), kernel, control) else {
+    fn run(&mut self, number: u64, seed: u64, control: &Control) {
+        let Some(placed) = self.settle(seed_of(seed, number), control) else {
             return self.unsettled.push(number);
         };
         placed.into_iter().for_each(|(object, _)| self.record(Find { object, count: 1, seed: number }));
@@ -132,9 +136,9 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
     if rule.grid.is_some() {
         return Err(Error::Invalid("a search runs on the infinite plane; give the rule without a grid".into()));
     }
-    let kernel = Kernel::new(rule, Path::default());
+    let tools = Arc::new(Tools::new(rule, LIMITS, Path::default()));
     let searcher = || Searcher {
-        tiles: Tiles::default(),
+        tiles: Tiles::new(tools.clone()),
         census: Census::new(rule, false),
         finds: AHashMap::new(),
         unsettled: Vec::new(),
@@ -142,9 +146,9 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
     let mut first = searcher();
     let trial = soups.min(TRIAL);
     for number in 0..trial {
-        first.run(number, seed, &kernel, control);
+        first.run(number, seed, control);
         control.check()?;
-        if first.unsettled.len() as u64 * 2 > trial && (trial > 1 || first.tiles.population() > MOST_CELLS) {
+        if first.unsettled.len() as u64 * 2 > trial && (trial > 1 || first.tiles.population() > MOST_CELLS.into()) {
             let failed = first.unsettled.len();
             return Err(Error::Invalid(format!(
                 "the rule {rule} is explosive: {failed} of the first {} soups never settle, so there is nothing to count",
@@ -157,7 +161,7 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|&number| number < soups && !control.is_cancelled())
         {
-            searcher.run(number, seed, &kernel, control);
+            searcher.run(number, seed, control);
             control.report(number as f64 / soups as f64);
         }
         searcher

@@ -39,7 +39,7 @@ pub fn first_settled(probe: &mut Probe, state: &State, placed: &[Placed]) -> Opt
 
 /// The first state that comes back after `period` generations, given one that does.
 pub fn first_in_cycle(probe: &mut Probe, state: &State, period: u64) -> Option<State> {
-    let bounded = probe.pattern().rule.grid.is_some();
+    let bounded = probe.pattern().rule.grid.is_some_and(|grid| grid.is_finite());
     probe.first_where(state.clone(), |probe, earlier| {
         let later = probe.after(earlier, period)?;
         Some(probe.motion(earlier, &later).is_some_and(|motion| !(bounded && motion.travels())))

@@ -1,7 +1,5 @@
 //! Small sets of cells as sorted lists, for which a tree would be all overhead.
 
-use ahash::AHashMap;
-
 use crate::rule::Table;
 
 /// A column and a row.
@@ -47,18 +45,6 @@ pub fn symmetries(table: &Table) -> Vec<usize> {
         block().filter(|&at| cells & neighbourhood_bit(at) != 0).map(|at| neighbourhood_bit(turned(at, symmetry))).sum()
     };
     (0..8).filter(|&symmetry| (0..512).all(|cells| table.next(cells) == table.next(image(cells, symmetry)))).collect()
-}
-
-/// The next generation, sorted.
-pub fn step(points: &[Point], table: &Table) -> Vec<Point> {
-    let mut neighbourhoods = AHashMap::<Point, usize>::with_capacity(points.len() * 4);
-    for &(x, y) in points {
-        block().for_each(|at| *neighbourhoods.entry((x - at.0, y - at.1)).or_default() |= neighbourhood_bit(at));
-    }
-    let mut next: Vec<Point> =
-        neighbourhoods.into_iter().filter(|&(_, cells)| table.next(cells)).map(|(point, _)| point).collect();
-    next.sort_unstable();
-    next
 }
 
 /// Sets of indices that can be merged.

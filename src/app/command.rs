@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use super::{App, Effect, Entry, Panel, Purpose, Question};
+use crate::pattern::Cells;
 
 /// A request, from a key or a click.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -94,6 +95,30 @@ pub enum Command {
 }
 
 impl Command {
+    /// False for those that only concern the view, the panels or the speed.
+    pub(super) fn needs_cells(&self) -> bool {
+        use Command::*;
+        !matches!(
+            self,
+            Run | Faster
+                | Slower
+                | FastForward
+                | GoTo
+                | Lines
+                | Graph
+                | Help
+                | Library
+                | Fit
+                | Zoom(_)
+                | Pan(..)
+                | Scroll(_)
+                | Select
+                | Type(_)
+                | Erase
+                | Cancel
+        )
+    }
+
     fn loses_drawing(&self) -> bool {
         matches!(self, Self::Quit | Self::OpenFile(_) | Self::OpenBuiltIn(_))
     }
@@ -103,9 +128,6 @@ impl App {
     /// Does what is asked, or first asks whether to save a drawing that it would lose.
     pub fn perform(&mut self, command: Command) {
         self.needs_drawing = true;
-        if !matches!(command, Command::Step | Command::Back | Command::Cancel) {
-            self.catch_up();
-        }
         // A row of the help is a button for its command, whose result the help would hide.
         if matches!(self.panel, Some(Panel::Help))
             && !matches!(command, Command::Help | Command::Scroll(_) | Command::Cancel)
@@ -144,18 +166,18 @@ impl App {
             Command::Scroll(steps) => self.scroll += steps * self.font.scaled(80),
             Command::Select => self.start_selecting(),
             Command::SelectAll => self.select_all(),
-            Command::Copy => self.copy(),
+            Command::Copy => self.copy(false),
             Command::Cut => self.cut(),
             Command::Paste => self.effects.push(Effect::Paste),
             Command::Delete => self.delete(),
-            Command::Rotate(true) => self.transform(|cells| cells.transposed().mirrored_x()),
-            Command::Rotate(false) => self.transform(|cells| cells.transposed().mirrored_y()),
-            Command::FlipX => self.transform(|cells| cells.mirrored_x()),
-            Command::FlipY => self.transform(|cells| cells.mirrored_y()),
+            Command::Rotate(true) => self.transform(&[Cells::transposed, Cells::mirrored_x]),
+            Command::Rotate(false) => self.transform(&[Cells::transposed, Cells::mirrored_y]),
+            Command::FlipX => self.transform(&[Cells::mirrored_x]),
+            Command::FlipY => self.transform(&[Cells::mirrored_y]),
             Command::Undo => self.undo(),
             Command::Redo => self.redo(),
             Command::Choose(purpose) => self.choose(purpose, None),
-            Command::OpenFile(path) => self.open_file(&path),
+            Command::OpenFile(path) => self.open_file(path, None),
             Command::OpenBuiltIn(index) => self.open_built_in(index),
             Command::Stamp(index) => self.stamp(index),
             Command::Type(letter) => self.type_text(&letter.to_string()),
@@ -201,7 +223,7 @@ impl App {
             Some(Panel::Path(purpose, Entry { text, .. })) => self.typed_path(purpose, text),
             Some(Panel::Question(Question::Unsaved(then))) => self.choose(Purpose::Save, Some(then)),
             Some(Panel::Question(Question::Cut(rule, cells))) => self.change_rule(rule, cells),
-            Some(Panel::Question(Question::Overwrite(purpose, path))) => self.use_file(purpose, path),
+            Some(Panel::Question(Question::Overwrite(purpose, path))) => self.use_file(purpose, path, None),
             other => self.panel = other,
         }
     }
@@ -214,7 +236,9 @@ impl App {
     }
 
     fn cancel(&mut self) {
-        if self.panel.is_some() {
+        if self.has_chore() {
+            self.cancel_chore();
+        } else if self.panel.is_some() {
             self.show(None);
         } else if self.play.is_travelling() {
             self.pause();

@@ -1,42 +1,45 @@
 //! Changes to the pattern as a whole: its cells, its rule and its edges. Each can be undone.
 
+use std::sync::Arc;
+
 use num_bigint::BigInt;
 
-use super::timeline::{Snapshot, Timeline};
+use super::snapshot::Snapshot;
+use super::timeline::Timeline;
 use super::{App, Document, Panel, Question};
+use crate::control::stage;
 use crate::language::say;
 use crate::pattern::{Cells, Pattern, Rect};
 use crate::rule::{Edges, Grid, Rule};
 
 impl App {
     /// Changes the present, as part of the latest undo step.
-    pub(super) fn amend(&mut self, pattern: Pattern) {
+    pub(super) fn amend(&mut self, state: Arc<Snapshot>) {
         let budget = self.history_budget();
-        self.document.now = Snapshot::new(pattern);
+        self.document.now = state;
         self.document.timeline.record(&self.document.now, true, budget);
         self.restart_play();
     }
 
     /// Changes the cells by the user's hand, as part of the latest undo step.
-    pub(super) fn redraw(&mut self, cells: Cells) {
-        self.document.is_unsaved = !cells.is_empty();
-        self.amend(Pattern { cells, ..self.pattern().clone() });
+    pub(super) fn redraw(&mut self, state: Arc<Snapshot>) {
+        self.document.is_unsaved = state.bounds.is_some();
+        self.amend(state);
     }
 
     /// Changes the cells by the user's hand, as an undo step.
-    pub(super) fn edit(&mut self, cells: Cells) {
+    pub(super) fn edit(&mut self, state: Arc<Snapshot>) {
         self.remember();
-        self.redraw(cells);
+        self.redraw(state);
     }
 
     /// Begins another history.
-    pub(super) fn replace(&mut self, pattern: Pattern, is_fresh: bool) {
+    pub(super) fn replace(&mut self, now: Arc<Snapshot>, is_fresh: bool) {
         self.remember();
         self.note = None;
         if self.document.is_unsaved {
             self.mention_undo();
         }
-        let now = Snapshot::new(pattern);
         self.document = Document { timeline: Timeline::new(&now), now, selection: None, is_unsaved: false, is_fresh };
         self.play.populations.clear();
         self.play.doubling = None;
@@ -49,8 +52,8 @@ impl App {
 
     pub(super) fn reset(&mut self) {
         let timeline = &self.document.timeline;
-        let start = timeline.start().pattern.under(&self.pattern().rule);
-        if *timeline.last_edit().generation() > start.generation {
+        let start = timeline.start().followed_by(timeline.start().pattern.under(&self.pattern().rule));
+        if timeline.last_edit().generation() > start.generation() {
             self.remember();
             self.mention_undo();
         }
@@ -63,17 +66,19 @@ impl App {
         let rule = if self.document.is_fresh { self.pattern().rule.clone() } else { self.settings.fresh_rule() };
         // With a seed, the series of random starts is the same every time.
         self.play.randoms += 1;
-        match self.settings.random(&rule, self.settings.seed.map(|seed| seed.wrapping_add(self.play.randoms))) {
-            Ok(pattern) => self.replace(pattern, true),
-            Err(error) => self.complain(error),
-        }
-        self.fit();
+        let (settings, seed) =
+            (self.settings.clone(), self.settings.seed.map(|seed| seed.wrapping_add(self.play.randoms)));
+        let work = move || stage(0, 1, || settings.random(&rule, seed)).map(Snapshot::new);
+        self.delegate(["Filling", "Remplissage"], work, |app, start| {
+            app.replace(start, true);
+            app.fit();
+        });
     }
 
     pub(super) fn clear(&mut self) {
         self.pause();
         self.replace(
-            Pattern { rule: self.pattern().rule.clone(), names_rule: true, ..Pattern::default() },
+            Snapshot::new(Pattern { rule: self.pattern().rule.clone(), names_rule: true, ..Pattern::default() }),
             self.document.is_fresh,
         );
         if self.view.is_fitting {
@@ -120,7 +125,7 @@ impl App {
         let is_other_grid = rule.grid.is_some() && size(&rule) != size(&self.pattern().rule);
         self.view.last_grid = size(&self.pattern().rule).or(self.view.last_grid);
         self.remember();
-        self.amend(Pattern { cells, rule, names_rule: true, ..self.pattern().clone() });
+        self.amend(self.document.now.followed_by(Pattern { cells, rule, names_rule: true, ..self.pattern().clone() }));
         if is_other_grid {
             self.document.selection = None;
             self.fit();

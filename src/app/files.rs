@@ -2,8 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
+use super::snapshot::Snapshot;
 use super::{App, Command, Effect, Entry, Panel, Question};
-use crate::error::Result;
+use crate::config::Color;
+use crate::control::stage;
+use crate::error::{Error, Result};
 use crate::format::{Format, library};
 use crate::language::{Language, say};
 use crate::pattern::Pattern;
@@ -72,17 +75,13 @@ impl App {
             let fault = Some(say!(self.language, "Type the name of a file.", "Tapez le nom d'un fichier."));
             return self.show(Some(Panel::Path(purpose, Entry { text, fault })));
         }
-        self.note = None;
-        self.chosen(purpose, path, false);
-        // A slip of the finger should not cost the whole line.
-        if let Some(note) = self.note.take_if(|note| note.is_error) {
-            self.show(Some(Panel::Path(purpose, Entry { text, fault: Some(note.text) })));
-        }
+        self.chosen(purpose, path, Some(text));
     }
 
-    /// `may_replace` says that a dialog has already asked about an existing file.
-    pub(super) fn chosen(&mut self, purpose: Purpose, mut path: PathBuf, mut may_replace: bool) {
+    /// `typed` is the line that gave the path. Otherwise a dialog did, and has asked about an existing file.
+    pub(super) fn chosen(&mut self, purpose: Purpose, mut path: PathBuf, typed: Option<String>) {
         let is_png = path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("png"));
+        let mut may_replace = typed.is_none();
         if (purpose == Purpose::Save && path.extension().is_none()) || (purpose == Purpose::Picture && !is_png) {
             path.add_extension(self.extension(purpose));
             may_replace = false;
@@ -90,19 +89,29 @@ impl App {
         if purpose != Purpose::Open && !may_replace && path.exists() {
             self.show(Some(Panel::Question(Question::Overwrite(purpose, path))));
         } else {
-            self.use_file(purpose, path);
+            self.use_file(purpose, path, typed);
         }
     }
 
-    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf) {
-        let saved = match purpose {
-            Purpose::Open => return self.perform(Command::OpenFile(path)),
-            Purpose::Save => self.pattern().save(&path),
-            Purpose::Picture => self.save_view(&path),
+    pub(super) fn use_file(&mut self, purpose: Purpose, path: PathBuf, typed: Option<String>) {
+        let (pattern, target) = (self.pattern().clone(), path.clone());
+        let picture = match purpose {
+            Purpose::Open if self.document.is_unsaved => return self.perform(Command::OpenFile(path)),
+            Purpose::Open => return self.open_file(path, typed),
+            Purpose::Save => None,
+            Purpose::Picture => Some(self.picture_of_view()),
         };
-        if let Err(error) = saved {
-            return self.complain(error);
-        }
+        let work = move || match picture {
+            Some((pixels, size)) => picture::save_png(&target, &pixels, size),
+            None => stage(0, 1, || pattern.save(&target)),
+        };
+        self.attempt(["Saving", "Enregistrement"], work, move |app, saved| match saved {
+            Ok(()) => app.saved(purpose, path),
+            Err(error) => app.refuse_path(purpose, typed, error),
+        });
+    }
+
+    fn saved(&mut self, purpose: Purpose, path: PathBuf) {
         let name = path.display();
         self.tell(say!(self.language, "Saved {name}", "Enregistré : {name}"));
         self.pattern().left_out_of(&path).into_iter().for_each(|warning| self.tell(self.language.fault(warning)));
@@ -111,32 +120,44 @@ impl App {
         self.files.after_saving.take().into_iter().for_each(|command| self.execute(command));
     }
 
-    fn save_view(&mut self, path: &Path) -> Result<()> {
+    fn refuse_path(&mut self, purpose: Purpose, typed: Option<String>, error: Error) {
+        match typed {
+            // A slip of the finger should not cost the whole line.
+            Some(text) => {
+                self.show(Some(Panel::Path(purpose, Entry { text, fault: Some(self.language.fault(error)) })))
+            }
+            None => self.complain(error),
+        }
+    }
+
+    fn picture_of_view(&self) -> (Vec<Color>, (u16, u16)) {
         let size = (self.view.field.width as u16, self.view.field.height as u16);
         let mut pixels = vec![0; usize::from(size.0) * usize::from(size.1)];
         self.draw_field(&mut crate::render::Surface::new(&mut pixels, size.0.into()));
-        picture::save_png(path, &pixels, size)
+        (pixels, size)
     }
 
-    pub(super) fn open_file(&mut self, path: &Path) {
-        self.open(Pattern::load(path));
-        self.files.last = Some(path.into());
+    pub(super) fn open_file(&mut self, path: PathBuf, typed: Option<String>) {
+        self.files.last = Some(path.clone());
+        self.open(move || Pattern::load(path), typed);
     }
 
     pub(super) fn open_built_in(&mut self, index: usize) {
-        self.open(Ok(library::ENTRIES[index].pattern()));
+        self.open(move || Ok(library::ENTRIES[index].pattern()), None);
     }
 
-    fn open(&mut self, pattern: Result<Pattern>) {
+    fn open(&mut self, load: impl FnOnce() -> Result<Pattern> + Send + 'static, typed: Option<String>) {
         self.show(None);
-        match pattern.and_then(|pattern| self.settings.adopt(&pattern)) {
-            Ok(pattern) => {
-                self.replace(pattern, false);
-                self.fit();
-                self.show_warnings();
+        let settings = self.settings.clone();
+        let work = move || settings.adopt(&stage(0, 1, load)?).map(Snapshot::new);
+        self.attempt(["Opening", "Ouverture"], work, |app, opened| match opened {
+            Ok(start) => {
+                app.replace(start, false);
+                app.fit();
+                app.show_warnings();
             }
-            Err(error) => self.complain(error),
-        }
+            Err(error) => app.refuse_path(Purpose::Open, typed, error),
+        });
     }
 
     pub(super) fn show_warnings(&mut self) {
@@ -155,7 +176,7 @@ impl App {
         if !self.document.is_unsaved {
             return Ok(None);
         }
-        std::fs::create_dir_all(folder).map_err(|error| crate::error::Error::io(folder.display(), error))?;
+        std::fs::create_dir_all(folder).map_err(|error| Error::io(folder.display(), error))?;
         let names = (1u32..).map(|number| folder.join(format!("unsaved-{number}.{}", self.extension(Purpose::Save))));
         names.into_iter().find(|path| !path.exists()).map(|path| self.pattern().save(&path).map(|()| path)).transpose()
     }

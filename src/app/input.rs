@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use super::chores::Input;
 use super::{App, Command, Panel, Purpose, Question, keys};
 
 /// A key. Printable ones are the characters that they type, on any layout.
@@ -63,9 +64,12 @@ pub enum Event {
 }
 
 impl App {
-    /// Reacts to an event.
+    /// Reacts to an event, now or as soon as the worker allows.
     pub fn handle(&mut self, event: Event) {
-        self.needs_drawing = true;
+        self.receive(Input::Event(event));
+    }
+
+    pub(super) fn dispatch(&mut self, event: Event) {
         match event {
             Event::Key(key) => self.command_of(key).into_iter().for_each(|command| self.perform(command)),
             Event::Move(x, y) => self.pointer_moved((x, y)),
@@ -77,13 +81,13 @@ impl App {
             Event::Resize(width, height) => self.resized_by_user((width, height)),
             Event::Pasted(text) if self.entry().is_some() => self.type_text(text.unwrap_or_default().trim()),
             Event::Pasted(text) => self.paste(text.unwrap_or_default()),
-            Event::Chosen(purpose, path) => self.chosen(purpose, path, true),
+            Event::Chosen(purpose, path) => self.chosen(purpose, path, None),
             Event::NoDialog(purpose) => self.ask_for_path(purpose),
         }
     }
 
     /// An open panel has the first say on a key.
-    fn command_of(&self, key: Key) -> Option<Command> {
+    pub(super) fn command_of(&self, key: Key) -> Option<Command> {
         let Some(panel) = &self.panel else { return keys::command(key) };
         let takes_answer = matches!(panel, Panel::GoTo(_) | Panel::Path(..) | Panel::Question(_));
         Some(match (key, panel) {

@@ -2,17 +2,21 @@
 //!
 //! [`App`] is one state. Each file here adds the methods for one side of it.
 
+mod chores;
 mod command;
 mod edit;
 mod files;
 mod input;
 mod keys;
+mod pace;
 mod play;
 mod pointer;
 mod reload;
 mod screen;
 mod selection;
+mod snapshot;
 mod timeline;
+mod travel;
 mod undo;
 mod view;
 mod worker;
@@ -32,9 +36,11 @@ use crate::language::Language;
 use crate::pattern::{Cells, Pattern, Rect};
 use crate::render::{Area, Font};
 use crate::rule::Rule;
+use chores::Chores;
 use play::Play;
 use pointer::Pointer;
-use timeline::{Snapshot, Timeline};
+use snapshot::Snapshot;
+use timeline::Timeline;
 use undo::History;
 use view::View;
 use worker::Worker;
@@ -116,6 +122,7 @@ pub struct App {
     history: History,
     play: Play,
     worker: Worker,
+    chores: Chores,
     view: View,
     pointer: Pointer,
     /// Cells that follow the pointer until a click places them, centred on the origin.
@@ -132,6 +139,8 @@ pub struct App {
     hotspots: Vec<(Area, Option<Command>)>,
     effects: Vec<Effect>,
     needs_drawing: bool,
+    /// In thousandths.
+    drawn_progress: Option<u16>,
 }
 
 impl App {
@@ -151,6 +160,7 @@ impl App {
             document: Document { timeline: Timeline::new(&now), now, selection: None, is_unsaved: false, is_fresh },
             history: History::default(),
             worker: Worker::start()?,
+            chores: Chores::default(),
             view: View::new(settings.cell_size),
             pointer: Pointer::default(),
             ghost: None,
@@ -165,6 +175,7 @@ impl App {
             hotspots: Vec::new(),
             effects: Vec::new(),
             needs_drawing: true,
+            drawn_progress: None,
             settings,
             source,
         };
@@ -175,9 +186,14 @@ impl App {
         Ok(app)
     }
 
-    /// What is shown.
+    /// The latest generation that the app has whole.
     pub fn pattern(&self) -> &Pattern {
         &self.document.now.pattern
+    }
+
+    /// What is on show. Its cells may be right only where they are seen.
+    pub fn shown(&self) -> &Snapshot {
+        self.play.glimpse.as_ref().map_or(&self.document.now, |(glimpse, _)| glimpse)
     }
 
     /// The settings in force.
@@ -195,7 +211,9 @@ impl App {
         self.clock = now;
         self.needs_drawing |= self.note.take_if(|note| note.until <= now).is_some();
         self.reload_config();
-        self.drive(Duration::ZERO);
+        self.drive();
+        let progress = self.progress().map(|progress| (progress * 1000.0) as u16);
+        self.needs_drawing |= std::mem::replace(&mut self.drawn_progress, progress) != progress;
     }
 
     /// Whether anything has changed since the last call.

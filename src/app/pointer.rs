@@ -56,13 +56,18 @@ impl App {
         Some(self.view.port.cell_at(at)).filter(|cell| self.is_on_grid(cell))
     }
 
+    /// What a click on the interface would do.
+    pub(super) fn command_under_pointer(&self) -> Option<Command> {
+        let at = self.pointer.at?;
+        self.hotspots.iter().rfind(|(area, _)| area.contains(at))?.1.clone()
+    }
+
     pub(super) fn press(&mut self, button: MouseButton) {
         let Some(at) = self.pointer.at else { return };
-        self.catch_up();
         self.pointer.drag = None;
-        if let Some((_, command)) = self.hotspots.iter().rfind(|(area, _)| area.contains(at)) {
-            return command
-                .clone()
+        if self.hotspots.iter().any(|(area, _)| area.contains(at)) {
+            return self
+                .command_under_pointer()
                 .filter(|_| button != MouseButton::Pan)
                 .into_iter()
                 .for_each(|command| self.perform(command));
@@ -147,6 +152,6 @@ impl App {
             line = line.cropped(&limit);
         }
         let cells = &self.pattern().cells;
-        self.redraw(if alive { cells.union(&line) } else { cells.without(&line) });
+        self.redraw(self.document.now.with_cells(if alive { cells.union(&line) } else { cells.without(&line) }));
     }
 }

@@ -2,6 +2,7 @@
 
 use std::time::Duration;
 
+use super::chores::Input;
 use super::{App, Effect};
 use crate::config::Settings;
 
@@ -19,7 +20,7 @@ impl App {
         }
         self.next_config_look = self.clock + INTERVAL;
         match self.source.reload() {
-            Some(Ok(settings)) => self.apply(settings),
+            Some(Ok(settings)) => self.receive(Input::Settings(settings.into())),
             Some(Err(error)) => {
                 (self.config_fault, self.note, self.needs_drawing) = (Some(self.language.fault(error)), None, true)
             }
@@ -28,14 +29,14 @@ impl App {
     }
 
     /// Takes new settings, and keeps the pattern.
-    pub fn apply(&mut self, settings: Settings) {
+    pub(super) fn apply(&mut self, settings: Settings) {
         let old_size = self.wanted_size();
         let old = std::mem::replace(&mut self.settings, settings);
         (self.config_fault, self.language, self.font) =
             (None, self.settings.language(), Font::new(self.settings.scale));
         self.tell(say!(self.language, "Config applied", "Configuration appliquée"));
         if self.settings.speed != old.speed {
-            self.set_speed(self.settings.speed);
+            self.play.pace.set_speed(self.settings.speed, self.clock);
         }
         self.shows_lines |= self.settings.colors.grid != old.colors.grid;
         self.apply_rule(&old);

@@ -3,12 +3,19 @@
 use num_bigint::BigInt;
 
 use super::{App, Effect};
+use crate::control::stage;
 use crate::format::{Format, library};
 use crate::language::say;
 use crate::pattern::{Cells, Pattern, Rect};
 
 /// More cells than this are copied as a macrocell, which Golly pastes too.
 const MOST_IN_RLE: u32 = 4_000_000;
+
+const PASTING: [&str; 2] = ["Pasting", "Collage"];
+const TURNING: [&str; 2] = ["Turning", "Rotation"];
+
+/// A turn or a flip, as one mirror image after another.
+type Mirrors = &'static [fn(&Cells) -> Cells];
 
 impl App {
     pub(super) fn start_selecting(&mut self) {
@@ -19,39 +26,41 @@ impl App {
         self.document.selection = self.document.now.bounds.clone();
     }
 
-    pub(super) fn copy(&mut self) {
-        let Pattern { cells, rule, .. } = self.pattern();
-        let cells =
-            self.document.selection.as_ref().map_or_else(|| cells.clone(), |rect| cells.cropped(rect)).normalized();
-        let pattern = Pattern { rule: rule.on(None), ..Pattern::of(Cells { tree: cells.tree, ..Cells::default() }) };
-        let (population, mut text) = (pattern.population(), Vec::new());
-        let is_flat = population <= MOST_IN_RLE.into() && Format::Rle.check(&pattern).is_ok();
-        match pattern.write(&mut text, if is_flat { Format::Rle } else { Format::Macrocell }) {
-            Ok(()) => {
-                let count = self.language.number(&population);
-                self.effects.push(Effect::Copy(String::from_utf8_lossy(&text).into()));
-                self.tell(say!(self.language, "Cells copied: {count}", "Cellules copiées : {count}"));
+    pub(super) fn copy(&mut self, then_delete: bool) {
+        let (Pattern { cells, rule, .. }, selection) = (self.pattern().clone(), self.document.selection.clone());
+        let work = move || {
+            let cells = stage(0, 2, || selection.map_or(cells.clone(), |rect| cells.cropped(&rect)).normalized());
+            let pattern = Pattern { rule: rule.on(None), ..Pattern::of(cells.at_origin()) };
+            let (population, mut text) = (pattern.population(), Vec::new());
+            let is_flat = population <= MOST_IN_RLE.into() && Format::Rle.check(&pattern).is_ok();
+            stage(1, 2, || pattern.write(&mut text, if is_flat { Format::Rle } else { Format::Macrocell }))?;
+            Ok((population, String::from_utf8_lossy(&text).into_owned()))
+        };
+        self.delegate(["Copying", "Copie"], work, move |app, (population, text)| {
+            let count = app.language.number(&population);
+            app.effects.push(Effect::Copy(text));
+            app.tell(say!(app.language, "Cells copied: {count}", "Cellules copiées : {count}"));
+            if then_delete {
+                app.delete();
             }
-            Err(error) => self.complain(error),
-        }
+        });
     }
 
     pub(super) fn cut(&mut self) {
-        if self.document.selection.is_some() {
-            self.copy();
-        }
-        self.delete();
+        if self.document.selection.is_some() { self.copy(true) } else { self.delete() }
     }
 
     pub(super) fn delete(&mut self) {
-        match &self.document.selection {
-            Some(rect) => self.edit(self.pattern().cells.without(&Cells::filled(rect))),
-            None => self.tell(say!(
+        let Some(rect) = self.document.selection.clone() else {
+            return self.tell(say!(
                 self.language,
                 "Select first, with Shift+drag",
                 "Sélectionnez d'abord, avec Maj+glisser"
-            )),
-        }
+            ));
+        };
+        let now = self.document.now.clone();
+        let work = move || Ok(now.with_cells(now.pattern.cells.without(&Cells::filled(&rect))));
+        self.delegate(["Deleting", "Suppression"], work, Self::edit);
     }
 
     pub(super) fn paste(&mut self, text: String) {
@@ -62,10 +71,9 @@ impl App {
                 "Le presse-papiers ne contient pas de texte"
             ));
         }
-        match Pattern::read(text.as_bytes(), self.language.pick("clipboard", "presse-papiers")) {
-            Ok(pattern) => self.pick_up(&pattern),
-            Err(error) => self.complain(error),
-        }
+        let name = self.language.pick("clipboard", "presse-papiers");
+        let work = move || stage(0, 1, || Pattern::read_text(&text, name));
+        self.delegate(PASTING, work, |app, pattern| app.pick_up(&pattern));
     }
 
     pub(super) fn stamp(&mut self, index: usize) {
@@ -88,7 +96,7 @@ impl App {
         } else if let Some(warning) = pattern.warnings.first() {
             self.tell(warning.clone());
         }
-        self.ghost = Some(pattern.cells.normalized().centred_on(&BigInt::ZERO, &BigInt::ZERO));
+        self.ghost = Some(pattern.cells.centred_on(&BigInt::ZERO, &BigInt::ZERO));
     }
 
     /// The ghost where a click would put it: under the pointer, pushed inside the grid.
@@ -122,7 +130,7 @@ impl App {
             return true;
         };
         let [width, height] = [&bounds.width, &bounds.height].map(|side| self.language.number(side));
-        let grid = format!("{}×{}", grid.width, grid.height);
+        let grid = grid.sides_in_words().join("×");
         self.complain(say!(
             self.language,
             "{width}×{height} cells do not fit on the {grid} grid; T changes the edges",
@@ -133,25 +141,43 @@ impl App {
 
     pub(super) fn place_ghost(&mut self) {
         if let Some(cells) = self.placed_ghost().filter(|cells| self.admits(cells)) {
-            self.ghost = None;
-            self.edit(self.pattern().cells.union(&cells));
+            let now = self.document.now.clone();
+            let work = move || Ok(now.with_cells(stage(0, 1, || now.pattern.cells.union(&cells))));
+            self.delegate(PASTING, work, |app, state| {
+                app.ghost = None;
+                app.edit(state);
+            });
         }
     }
 
     /// Turns or flips the ghost, or else the selection, or else every cell, about its middle.
-    pub(super) fn transform(&mut self, change: impl Fn(&Cells) -> Cells) {
-        if let Some(ghost) = &mut self.ghost {
-            *ghost = change(ghost).centred_on(&BigInt::ZERO, &BigInt::ZERO);
-            return;
+    pub(super) fn transform(&mut self, mirrors: Mirrors) {
+        if let Some(ghost) = self.ghost.clone() {
+            let work = move || Ok(reflected(ghost, mirrors, 0).centred_on(&BigInt::ZERO, &BigInt::ZERO));
+            return self.delegate(TURNING, work, |app, ghost| app.ghost = Some(ghost));
         }
         let Some(rect) = self.document.selection.clone().or(self.document.now.bounds.clone()) else { return };
-        let (frame, (x, y)) = (change(&Cells::filled(&rect)), rect.centre());
+        let (frame, (x, y), now) =
+            (reflected(Cells::filled(&rect), mirrors, 0), rect.centre(), self.document.now.clone());
         let placed = self.pushed_inside(frame.centred_on(&x, &y));
-        let turned =
-            change(&self.pattern().cells.cropped(&rect)).moved(&(&placed.x - &frame.x), &(&placed.y - &frame.y));
-        if self.admits(&turned) {
-            self.edit(self.pattern().cells.without(&Cells::filled(&rect)).union(&turned));
-            self.document.selection = self.document.selection.take().and(placed.bounds());
-        }
+        let (right, down) = (&placed.x - &frame.x, &placed.y - &frame.y);
+        let work = move || {
+            let (cells, last) = (&now.pattern.cells, mirrors.len() as u32);
+            let turned = reflected(cells.cropped(&rect), mirrors, 1).moved(&right, &down);
+            let all = stage(last, last + 1, || cells.without(&Cells::filled(&rect)).union(&turned));
+            Ok((turned, now.with_cells(all)))
+        };
+        self.delegate(TURNING, work, move |app, (turned, state)| {
+            if app.admits(&turned) {
+                app.edit(state);
+                app.document.selection = app.document.selection.take().and(placed.bounds());
+            }
+        });
     }
+}
+
+/// Each mirror image is a stage of the work, before so many others.
+fn reflected(cells: Cells, mirrors: Mirrors, later_stages: u32) -> Cells {
+    let stages = mirrors.len() as u32 + later_stages;
+    mirrors.iter().zip(0..).fold(cells, |cells, (mirror, index)| stage(index, stages, || mirror(&cells)))
 }

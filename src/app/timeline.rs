@@ -4,40 +4,11 @@ use std::sync::Arc;
 
 use num_bigint::BigUint;
 
+use super::snapshot::Snapshot;
 use crate::number::log10;
-use crate::pattern::{Pattern, Rect};
 
 /// The most checkpoints that no edit made.
 const MOST_CHECKPOINTS: usize = 96;
-/// About what a checkpoint takes beside its tree.
-const OVERHEAD: u64 = 1024;
-
-/// A pattern, with the figures that every frame needs.
-pub struct Snapshot {
-    /// The pattern.
-    pub pattern: Pattern,
-    /// Its population.
-    pub population: BigUint,
-    /// Its bounds.
-    pub bounds: Option<Rect>,
-}
-
-impl Snapshot {
-    /// Counts and measures a pattern.
-    pub fn new(pattern: Pattern) -> Arc<Self> {
-        Arc::new(Self { population: pattern.population(), bounds: pattern.bounds(), pattern })
-    }
-
-    /// About the memory that it holds.
-    pub fn bytes(&self) -> u64 {
-        self.pattern.cells.tree.bytes() + OVERHEAD
-    }
-
-    /// Its generation.
-    pub fn generation(&self) -> &BigUint {
-        &self.pattern.generation
-    }
-}
 
 #[derive(Clone)]
 struct Mark {
@@ -96,7 +67,7 @@ impl Timeline {
             self.marks.push(Mark { state: state.clone(), is_edit: is_edit || self.marks.is_empty() });
         }
         loop {
-            let is_heavy = self.marks.iter().map(|mark| mark.state.bytes()).sum::<u64>() > budget;
+            let is_heavy = self.bytes() > budget;
             let is_crowded = self.marks.iter().filter(|mark| !mark.is_edit).count() > MOST_CHECKPOINTS;
             let edits = self.marks.iter().filter(|mark| mark.is_edit).count();
             match (is_heavy || is_crowded).then(|| self.least_useful()).flatten() {
@@ -106,6 +77,12 @@ impl Timeline {
                 None => return,
             }
         }
+    }
+
+    /// About the memory that it holds beside its start, which is never given up.
+    fn bytes(&self) -> u64 {
+        let states = || self.marks.iter().map(|mark| &mark.state);
+        states().zip([&self.start].into_iter().chain(states())).map(|(state, before)| state.bytes_beside(before)).sum()
     }
 
     /// The checkpoint whose loss leaves the smallest gap for its age.
@@ -125,6 +102,7 @@ impl Timeline {
 
 #[test]
 fn a_long_run_keeps_few_checkpoints_that_are_closer_near_the_present() {
+    use crate::pattern::Pattern;
     let at = |generation: u32| Snapshot::new(Pattern { generation: generation.into(), ..Pattern::default() });
     let mut timeline = Timeline::new(&at(0));
     (1..=3000).for_each(|generation| timeline.record(&at(generation), generation == 77, u64::MAX));

@@ -31,12 +31,14 @@ impl App {
         let (budget, History { earlier, later }) = (self.history_budget(), &mut self.history);
         later.clear();
         earlier.push_back(self.document.stored());
-        let mut bytes = 0;
-        let fits = |document: &&Document| {
-            bytes += document.now.bytes() + document.timeline.last_edit().bytes();
-            bytes <= budget
-        };
-        let kept = earlier.iter().rev().take(MOST).take_while(fits).count().max(1);
+        let (mut bytes, mut later) = (0, &self.document);
+        let fitting = earlier.iter().rev().take(MOST).position(|document| {
+            bytes += document.now.bytes_beside(&later.now);
+            bytes += document.timeline.last_edit().bytes_beside(later.timeline.last_edit());
+            later = document;
+            bytes > budget
+        });
+        let kept = fitting.unwrap_or(earlier.len().min(MOST)).max(1);
         earlier.drain(..earlier.len() - kept);
     }
 

@@ -1,6 +1,9 @@
 //! The window's size, and which part of the plane it shows.
 
+use num_bigint::BigInt;
+
 use super::App;
+use crate::engine::Sight;
 use crate::pattern::Rect;
 use crate::render::{Area, Viewport};
 use crate::rule::{Edges, Grid};
@@ -65,11 +68,23 @@ impl View {
         self.pan(right * stride, down * stride);
     }
 
+    /// What is seen, and what a drag may show before the next frame.
+    pub fn sight(&self) -> Sight {
+        let Rect { x, y, width, height } = self.visible();
+        let area = Rect::new(
+            x - BigInt::from(&width / 4u32),
+            y - BigInt::from(&height / 4u32),
+            width * 3u32 / 2u32,
+            height * 3u32 / 2u32,
+        );
+        Sight { area, level: self.port.shift }
+    }
+
     /// The cells that are at least partly in the field.
     pub fn visible(&self) -> Rect {
         let ((x, y), (right, bottom)) =
             (self.port.cell_at((0, 0)), self.port.cell_at((self.field.width - 1, self.field.height - 1)));
-        let side = |length: num_bigint::BigInt| length.into_parts().1 + 1u32;
+        let side = |length: BigInt| length.into_parts().1 + 1u32;
         Rect::new(x.clone(), y.clone(), side(right - x), side(bottom - y))
     }
 }
@@ -77,9 +92,9 @@ impl View {
 impl App {
     /// The window that the settings ask for: the grid, and the bar under it.
     pub fn wanted_size(&mut self) -> (i32, i32) {
-        let (width, height) = self
-            .settings
-            .field_size(self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| (grid.width, grid.height)));
+        let (width, height) = self.settings.field_size(
+            self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| grid.size_or(self.settings.size)),
+        );
         let (width, height) = (SMALLEST_FIELD.0.max(width.into()), SMALLEST_FIELD.1.max(height.into()));
         (width, height + self.bar_height(width))
     }
@@ -124,14 +139,13 @@ impl App {
     fn fitted(&self) -> Viewport {
         let (field, (width, height)) = (self.view.field, self.settings.size);
         let largest = self.view.largest.unwrap_or(self.settings.cell_size);
-        if let Some(grid) = &self.pattern().rule.grid {
+        if let Some(grid) = &self.pattern().rule.grid.filter(Grid::is_finite) {
             let largest =
                 if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };
             return Viewport::fitting(&Rect::of_grid(grid), (field.width, field.height), largest);
         }
-        let bounds =
-            self.document.now.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
-        Viewport::fitting_loosely(&bounds, (field.width, field.height), largest)
+        let bounds = self.shown().bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
+        Viewport::fitting_loosely(&bounds.across(self.pattern().rule.grid), (field.width, field.height), largest)
     }
 
     /// Shows the whole grid or pattern, and goes on doing so.
@@ -147,10 +161,12 @@ impl App {
 
     /// Fits again only if the pattern has left the view or has become much smaller, so that the view is calm.
     pub(super) fn follow(&mut self) {
-        let Some(bounds) = self.document.now.bounds.as_ref().filter(|_| self.view.is_fitting) else { return };
+        let Some(bounds) = self.shown().bounds.as_ref().filter(|_| self.view.is_fitting) else { return };
         let (shown, port, best) = (self.view.port.area_of(bounds), &self.view.port, self.fitted());
         let is_small = best.shift + 1 < port.shift || best.pixels > 2 * port.pixels;
-        if shown.within(self.view.field) != shown || (is_small && self.pattern().rule.grid.is_none()) {
+        if shown.within(self.view.field) != shown
+            || (is_small && self.pattern().rule.grid.is_none_or(|grid| !grid.is_finite()))
+        {
             self.view.port = best;
         }
     }

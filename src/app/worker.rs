@@ -1,48 +1,18 @@
-//! The simulation thread. It holds the engine, does one job at a time, and can always be interrupted.
+//! The second thread. It holds the engine, does one job at a time, and can always be interrupted.
 
-use std::sync::Arc;
+use std::any::Any;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
-use num_bigint::BigUint;
-
-use super::timeline::Snapshot;
-use crate::analysis::cycle::Watch;
+use super::travel::{Arrival, Traveller, Trip};
 use crate::analysis::{Identity, USUAL_TIME, identify};
-use crate::engine::{Control, Limits, Universe};
+use crate::control::Control;
+use crate::engine::Limits;
 use crate::error::{Error, Result};
-use crate::pattern::{Cells, Pattern};
+use crate::pattern::Pattern;
 
-/// On a long way back, a checkpoint is left this far before the goal, for the next steps back.
-const WAYPOINT: u32 = 64;
-
-/// A move to a generation.
-pub struct Trip {
-    /// Where to compute it from.
-    pub from: Arc<Snapshot>,
-    /// The generation, which may be that of `from`.
-    pub to: BigUint,
-    /// Whether the user is going back.
-    pub is_back: bool,
-    /// Whether the user will stay there.
-    pub is_stop: bool,
-    /// Whether the generation after it is wanted too.
-    pub with_next: bool,
-    /// Trips with the same number are on one history.
-    pub lineage: u64,
-}
-
-/// The end of a trip.
-pub struct Arrival {
-    /// A checkpoint on the way.
-    pub waypoint: Option<Arc<Snapshot>>,
-    /// The generation asked for.
-    pub state: Arc<Snapshot>,
-    /// The cells one generation later.
-    pub next: Option<Cells>,
-    /// The period, if it is known to be in a cycle.
-    pub period: Option<u64>,
-}
+/// What a chore gives. The app knows its type.
+pub type Product = Box<dyn Any + Send>;
 
 /// Something for the worker to do.
 pub enum Job {
@@ -50,6 +20,8 @@ pub enum Job {
     Travel(Trip),
     /// Say what a pattern is.
     Identify(Box<Pattern>),
+    /// Read, write or edit a pattern, which may be huge.
+    Chore(Box<dyn FnOnce() -> Result<Product> + Send>),
 }
 
 /// What a job gives.
@@ -58,6 +30,8 @@ pub enum Outcome {
     Arrived(Arrival),
     /// For [`Job::Identify`].
     Identified(Box<Identity>),
+    /// For [`Job::Chore`].
+    Done(Product),
 }
 
 /// The app's end of the thread, which ends when this is dropped.
@@ -72,15 +46,15 @@ impl Worker {
     pub fn start() -> Result<Self> {
         let (jobs, queue) = channel();
         let worker = Self { jobs, pending: None };
-        let work = move || {
-            let mut bench = Bench::default();
+        let serve = move || {
+            let mut traveller = Traveller::default();
             for (job, limits, control, reply) in queue {
-                _ = reply.send(bench.work(job, limits, &control));
+                _ = reply.send(work(&mut traveller, job, limits, &control));
             }
         };
         std::thread::Builder::new()
             .name("simulation".into())
-            .spawn(work)
+            .spawn(serve)
             .map_err(|error| Error::io("the simulation thread", error))?;
         Ok(worker)
     }
@@ -117,49 +91,15 @@ impl Drop for Worker {
     }
 }
 
-/// What the thread keeps between jobs.
-#[derive(Default)]
-struct Bench {
-    universe: Option<(Universe, Limits)>,
-    watch: Watch,
-    lineage: u64,
-}
-
-impl Bench {
-    fn work(&mut self, job: Job, limits: Limits, control: &Control) -> Result<Outcome> {
-        control.check()?;
-        match job {
-            Job::Travel(trip) => self.travel(trip, limits, control).map(Outcome::Arrived),
-            Job::Identify(pattern) => {
-                // The study has its own engine, and the limit is for both.
-                self.universe = None;
-                identify(&pattern, limits, USUAL_TIME, control).map(Box::new).map(Outcome::Identified)
-            }
+fn work(traveller: &mut Traveller, job: Job, limits: Limits, control: &Control) -> Result<Outcome> {
+    control.check()?;
+    match job {
+        Job::Travel(trip) => traveller.travel(trip, limits, control).map(Outcome::Arrived),
+        Job::Identify(pattern) => {
+            // The study has its own engine, and the limit is for both.
+            *traveller = Traveller::default();
+            identify(&pattern, limits, USUAL_TIME, control).map(Box::new).map(Outcome::Identified)
         }
-    }
-
-    fn travel(&mut self, trip: Trip, limits: Limits, control: &Control) -> Result<Arrival> {
-        if std::mem::replace(&mut self.lineage, trip.lineage) != trip.lineage {
-            self.watch = Watch::default();
-        }
-        self.universe.take_if(|(_, used)| *used != limits);
-        let (universe, _) =
-            self.universe.get_or_insert_with(|| (Universe::with_limits(Pattern::default(), limits), limits));
-        universe.set_pattern(trip.from.pattern.clone());
-        let mut reach = |generation: &BigUint| -> Result<Arc<Snapshot>> {
-            universe.advance_with(generation - &universe.pattern().generation, control)?;
-            // Shades are computed here, so that drawing never waits for them.
-            universe.pattern().cells.tree.thumbnails(0);
-            Ok(Snapshot::new(universe.pattern().clone()))
-        };
-        let is_far = trip.is_back && trip.to > trip.from.generation() + 2 * WAYPOINT;
-        let waypoint = is_far.then(|| reach(&(&trip.to - WAYPOINT))).transpose()?;
-        let state = if trip.to == *trip.from.generation() { trip.from } else { reach(&trip.to)? };
-        let period = self.watch.observe(universe, trip.is_stop, control);
-        let next = trip
-            .with_next
-            .then(|| universe.advance_with(1u32, control).map(|()| universe.pattern().cells.clone()))
-            .transpose()?;
-        Ok(Arrival { waypoint, state, next, period })
+        Job::Chore(chore) => control.supervise(chore).map(Outcome::Done),
     }
 }

@@ -6,9 +6,9 @@ use num_bigint::BigUint;
 
 use super::series::Series;
 use crate::config::Settings;
-use crate::engine::{Control, Universe};
+use crate::control::Control;
+use crate::engine::Universe;
 use crate::error::Result;
-use crate::format::text::frame;
 use crate::pattern::{Pattern, Rect};
 use crate::render::{Viewport, picture};
 use crate::rule::Grid;
@@ -29,7 +29,7 @@ pub fn parse_size(text: &str) -> Result<(u16, u16), String> {
 }
 
 /// The generations of an animation.
-pub fn frames<'a>(start: &'a Pattern, generations: &'a BigUint, step: Option<BigUint>) -> Result<Series<'a>> {
+pub fn frames<'a>(start: &Pattern, generations: &'a BigUint, step: Option<BigUint>) -> Result<Series<'a>> {
     let usual = || {
         if *generations <= EVERY_FRAME.into() {
             1u32.into()
@@ -42,13 +42,13 @@ pub fn frames<'a>(start: &'a Pattern, generations: &'a BigUint, step: Option<Big
 
 /// The picture's size and view. Unless a size is asked for, it is what the window would be.
 fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings: &Settings) -> ((u16, u16), Viewport) {
-    let usual = || settings.field_size(grid.map_or(settings.size, |grid| (grid.width, grid.height)));
+    let usual = || settings.field_size(grid.map_or(settings.size, |grid| grid.size_or(settings.size)));
     let (width, height) = asked.unwrap_or_else(usual);
     let (size, largest) =
         ((width.into(), height.into()), if asked.is_some() { LONGEST.into() } else { settings.cell_size });
     (
         (width, height),
-        if grid.is_some() {
+        if grid.is_some_and(|grid| grid.is_finite()) {
             Viewport::fitting(shown, size, largest)
         } else {
             Viewport::fitting_loosely(shown, size, largest.min(settings.cell_size.max(40)))
@@ -57,7 +57,7 @@ fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings:
 }
 
 pub fn save_png(path: &Path, pattern: &Pattern, asked: Option<(u16, u16)>, settings: &Settings) -> Result<()> {
-    let (size, view) = layout(&frame(pattern), pattern.rule.grid, asked, settings);
+    let (size, view) = layout(&pattern.frame(), pattern.rule.grid, asked, settings);
     picture::save_png(path, &picture::draw(pattern, &view, size, &settings.colors), size)
 }
 
@@ -70,7 +70,7 @@ pub fn save_gif(
     settings: &Settings,
     control: &Control,
 ) -> Result<()> {
-    let (size, view) = layout(&series.frame(universe, control)?, universe.pattern().rule.grid, asked, settings);
+    let (size, view) = layout(&series.frame(universe, control)?, universe.rule().grid, asked, settings);
     let frames =
         series.patterns(universe, control).map(|pattern| Ok(picture::draw(&pattern?, &view, size, &settings.colors)));
     picture::save_gif(path, frames, size)

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use indicatif::{ProgressBar, ProgressStyle};
 
-use crate::engine::Control;
+use crate::control::Control;
 
 /// Shorter work shows no bar.
 const DELAY: Duration = Duration::from_millis(700);

@@ -1,7 +1,8 @@
 //! `vivant run`: advances a pattern, and reports or saves the result.
 
-use std::io::Write;
+use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
 
 use clap::ValueHint;
 use num_bigint::BigUint;
@@ -11,14 +12,16 @@ use serde::Serialize;
 use super::series::Series;
 use super::{PATTERN_HELP, output, pictures, progress};
 use crate::config::Settings;
+use crate::control::Control;
 use crate::engine::Universe;
 use crate::error::{Error, Result};
 use crate::format::{Format, write_atomically};
 use crate::number::parse_count;
-use crate::pattern::Pattern;
 
 /// The most lines of a population table.
 const MOST_LINES: u32 = 10_000_000;
+/// Whoever reads the table as it is written waits no longer than this for a line.
+const FLUSH_INTERVAL: Duration = Duration::from_millis(20);
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -89,15 +92,24 @@ impl Arguments {
     }
 }
 
-fn write_populations(path: &Path, mut patterns: impl Iterator<Item = Result<Pattern>>) -> Result<()> {
+fn write_populations(path: &Path, series: &Series, universe: &mut Universe, control: &Control) -> Result<()> {
     let failed = |error| Error::io(path.display(), error);
+    let mut lines =
+        series.looks(universe, control, |universe| Ok((universe.generation().clone(), universe.population())));
     let mut write = |out: &mut dyn Write| {
         writeln!(out, "generation,population").map_err(failed)?;
-        patterns.try_for_each(|pattern| {
-            pattern.and_then(|pattern| writeln!(out, "{},{}", pattern.generation, pattern.population()).map_err(failed))
-        })
+        let mut flushed = Instant::now();
+        lines.try_for_each(|line| {
+            line.and_then(|(generation, population)| writeln!(out, "{generation},{population}").map_err(failed))?;
+            if flushed.elapsed() > FLUSH_INTERVAL {
+                flushed = Instant::now();
+                out.flush().map_err(failed)?;
+            }
+            Ok(())
+        })?;
+        out.flush().map_err(failed)
     };
-    if path == Path::new("-") { write(&mut std::io::stdout()) } else { write_atomically(path, write) }
+    if path == Path::new("-") { write(&mut BufWriter::new(std::io::stdout())) } else { write_atomically(path, write) }
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
@@ -114,19 +126,22 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     };
     let table = arguments.csv.as_ref().map(table).transpose()?;
     let film = matches!(target, Target::Gif(_)).then(|| pictures::frames(&start, gens, step.clone())).transpose()?;
-    let mut universe = Universe::with_limits(start.clone(), settings.limits);
+    let mut universe = Universe::with_limits(start, settings.limits);
     progress::watch(|control| {
         if let Some((path, series)) = &table {
-            write_populations(path, series.patterns(&mut universe, control))?;
+            write_populations(path, series, &mut universe, control)?;
         }
         match (&target, &film) {
             (Target::Gif(path), Some(film)) => {
                 pictures::save_gif(path, film, &mut universe, *image_size, settings, control)?
             }
-            _ if table.is_none() => universe.advance_with(gens.clone(), control)?,
+            _ if table.is_none() => universe.approach(gens.clone(), None, control)?,
             _ => {}
         }
-        let pattern = universe.pattern();
+        if matches!(target, Target::Nowhere | Target::Gif(_)) {
+            return Ok(());
+        }
+        let pattern = universe.snapshot(control)?;
         match target {
             Target::Pattern(path) => pattern.save(path).map(|()| {
                 pattern
@@ -141,7 +156,7 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let outcome = match target {
         Target::Printed => universe.pattern().write(std::io::stdout().lock(), Format::Rle),
         _ if arguments.prints_table() => Ok(()),
-        _ => report(universe.pattern(), arguments.json),
+        _ => report(&mut universe, arguments.json),
     };
     // The system takes the memory back faster than the allocator would.
     std::mem::forget(universe);
@@ -165,17 +180,17 @@ struct Bounds {
     height: String,
 }
 
-fn report(pattern: &Pattern, as_json: bool) -> Result<()> {
-    let bounds = pattern.bounds().map(|rect| Bounds {
+fn report(universe: &mut Universe, as_json: bool) -> Result<()> {
+    let bounds = universe.bounds().map(|rect| Bounds {
         x: rect.x.to_string(),
         y: rect.y.to_string(),
         width: rect.width.to_string(),
         height: rect.height.to_string(),
     });
     let report = Report {
-        generation: pattern.generation.to_string(),
-        population: pattern.population().to_string(),
-        rule: pattern.rule.to_string(),
+        generation: universe.generation().to_string(),
+        population: universe.population().to_string(),
+        rule: universe.rule().to_string(),
         bounds,
     };
     if as_json {

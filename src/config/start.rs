@@ -6,6 +6,7 @@ use rand::rngs::Xoshiro256PlusPlus;
 use rand::{Rng, RngExt, SeedableRng};
 
 use super::{EdgeChoice, Settings};
+use crate::control::reached;
 use crate::error::{Error, Result, excerpt};
 use crate::format::{apgcode, library};
 use crate::pattern::{Canvas, Cells, Pattern};
@@ -51,9 +52,10 @@ impl Settings {
         edges.map(|edges| Grid { width, height, edges })
     }
 
-    /// Random cells all over the rule's grid, or over the configured size on the plane.
+    /// Random cells all over the rule's grid, or over the configured size where it has no edges.
     pub fn random(&self, rule: &Rule, seed: Option<u64>) -> Result<Pattern> {
-        let area = rule.grid.unwrap_or(Grid { width: self.size.0, height: self.size.1, edges: Edges::Dead });
+        let (width, height) = rule.grid.map_or(self.size, |grid| grid.size_or(self.size));
+        let area = Grid { width, height, edges: Edges::Dead };
         let (columns, rows) = (i64::from(area.width.div_ceil(32)), i64::from(area.height));
         if (columns as u64 * u64::from(area.height.div_ceil(32))).saturating_mul(400) > self.limits.memory {
             return Err(self.limits.exceeded());
@@ -69,6 +71,7 @@ impl Settings {
         let mut canvas = Canvas::default();
         for y in 0..rows {
             canvas.rows_done(y);
+            reached(y as f64 / rows as f64);
             (0..columns).for_each(|column| {
                 canvas.set_word(column, y, word() >> ((column + 1) * 32 - i64::from(area.width)).max(0))
             });

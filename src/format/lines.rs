@@ -7,6 +7,7 @@ use std::io::{self, BufRead, BufReader, Read};
 use encoding_rs_io::DecodeReaderBytes;
 use flate2::read::MultiGzDecoder;
 
+use crate::control::heed;
 use crate::error::{Error, Result};
 
 /// The most bytes in a file, after decompression.
@@ -81,6 +82,7 @@ impl<'a> Lines<'a> {
             let taken = end + usize::from(ending.is_some());
             self.reader.consume(taken);
             self.bytes_read += taken as u64;
+            heed(taken);
             self.after_return = ending == Some(b'\r');
             self.unfinished = ending.is_none() && self.line.len() > MAX_LINE;
             if self.bytes_read > MAX_BYTES {

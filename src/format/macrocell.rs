@@ -3,6 +3,7 @@
 use std::array;
 use std::io::{self, Write};
 
+use ahash::AHashMap;
 use num_bigint::BigInt;
 use num_traits::Zero;
 
@@ -11,34 +12,61 @@ use super::lines::Lines;
 use super::rows::write_tagged_comments;
 use super::runs::unexpected;
 use crate::error::Result;
-use crate::pattern::{Cells, Interner, LEAF_LEVEL, Leaf, Pattern, Quad, Tree, level_for};
+use crate::pattern::walk::{Square, fold_nodes};
+use crate::pattern::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, level_for};
 
 /// The highest level: enough for whatever the longest generation count can make.
 pub const MAX_LEVEL: u32 = 400_000;
 
 /// A line of the file.
-#[derive(Clone, Copy, Default)]
-struct Square {
+#[derive(Default)]
+struct Line {
     level: u32,
-    /// Up to level 3, the first two words are a picture, a byte to a row.
-    children: Quad,
     has_parent: bool,
+    content: Content,
 }
 
-impl Square {
-    fn with_picture(level: u32, picture: u64) -> Self {
-        Self { level, children: [picture as u32, (picture >> 32) as u32, 0, 0], has_parent: false }
+/// The cells of a square. A picture is 8×8 cells, a byte to a row.
+enum Content {
+    /// Up to level 3.
+    Picture(u64),
+    /// At level 4: the numbers of four lines.
+    Pictures([u32; 4]),
+    /// From the level of vivant's own leaves on.
+    Node(Node),
+}
+
+impl Default for Content {
+    fn default() -> Self {
+        Self::Node(Node::EMPTY)
+    }
+}
+
+impl Line {
+    fn picture(&self) -> u64 {
+        if let Content::Picture(picture) = self.content { picture } else { 0 }
     }
 
-    fn picture(&self) -> u64 {
-        u64::from(self.children[0]) | u64::from(self.children[1]) << 32
+    /// The four pictures of the 16×16 square that has this one in its corner.
+    fn pictures(&self, squares: &[Self]) -> [u64; 4] {
+        match self.content {
+            Content::Pictures(quarters) => quarters.map(|quarter| squares[quarter as usize].picture()),
+            _ => [self.picture(), 0, 0, 0],
+        }
+    }
+
+    fn node(&self, squares: &[Self]) -> Node {
+        match &self.content {
+            Content::Node(node) => node.clone(),
+            _ => paint([self.pictures(squares), [0; 4], [0; 4], [0; 4]]),
+        }
     }
 }
 
 /// Reads a macrocell file.
 pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let mut draft = Draft::default();
-    let mut squares = vec![Square::default()];
+    let mut squares = vec![Line::default()];
     while lines.advance()? {
         let square = match lines.bytes() {
             [] | [b'[', b'M', b'2', b']', ..] => continue,
@@ -62,27 +90,19 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         return Err(lines.error("the last node does not hold the others; the file seems to be cut short"));
     }
     let half = BigInt::from(1) << root.level >> 1;
-    let split = |_, index: u32| squares[index as usize].children.map(|child| (child != 0).then_some(child));
-    let tree = Tree::grow(root.level.max(LEAF_LEVEL), others.len() as u32, split, |index| paint(&squares, index));
-    draft.finish(Cells::new(tree, -&half, 1 - &half), lines)
+    draft.finish(Cells::new(root.node(&squares), root.level.max(LEAF_LEVEL), -&half, 1 - &half), lines)
 }
 
-/// The leaf with a square of level 5 or less in its corner.
-fn paint(squares: &[Square], index: u32) -> Leaf {
-    let quarter = |index: u32, level: u32, quarter: usize| match &squares[index as usize] {
-        square if square.level == level => square.children[quarter],
-        _ if quarter == 0 => index,
-        _ => 0,
-    };
+/// The leaf of four quarters, each of four pictures.
+fn paint(quarters: [[u64; 4]; 4]) -> Node {
     let pictures: [[u8; 8]; 16] = array::from_fn(|at| {
         let (x, y) = (at % 4, at / 4);
-        let sixteen = quarter(index, 5, y / 2 * 2 + x / 2);
-        squares[quarter(sixteen, 4, y % 2 * 2 + x % 2) as usize].picture().to_le_bytes()
+        quarters[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2].to_le_bytes()
     });
-    Leaf::from_rows(|y| u32::from_le_bytes(array::from_fn(|x| pictures[y / 8 * 4 + x][y % 8])))
+    Node::of_leaf(&Leaf::from_rows(|y| u32::from_le_bytes(array::from_fn(|x| pictures[y / 8 * 4 + x][y % 8]))))
 }
 
-fn read_leaf(line: &[u8]) -> Result<Square, String> {
+fn read_leaf(line: &[u8]) -> Result<Line, String> {
     let (mut x, mut y, mut picture) = (0, 0, 0);
     for (at, &byte) in line.iter().enumerate() {
         match byte {
@@ -93,10 +113,10 @@ fn read_leaf(line: &[u8]) -> Result<Square, String> {
             _ => return Err(unexpected(&line[at..])),
         }
     }
-    Ok(Square::with_picture(3, picture))
+    Ok(Line { level: 3, has_parent: false, content: Content::Picture(picture) })
 }
 
-fn read_node(line: &[u8], squares: &mut [Square], draft: &mut Draft) -> Result<Square, String> {
+fn read_node(line: &[u8], squares: &mut [Line], draft: &mut Draft) -> Result<Line, String> {
     const MALFORMED: &str = "a node is five numbers: its level and its four children";
     let (mut numbers, mut count, mut in_number) = ([0u32; 5], 0, false);
     for &byte in line {
@@ -133,7 +153,14 @@ fn read_node(line: &[u8], squares: &mut [Square], draft: &mut Draft) -> Result<S
             whole |= picture << ((quarter % 2 + quarter / 2 * 8) << (level - 1));
         }
     }
-    Ok(if level <= 3 { Square::with_picture(level, whole) } else { Square { level, children, has_parent: false } })
+    let quarters = || children.map(|child| &squares[child as usize]);
+    let content = match level {
+        ..=3 => Content::Picture(whole),
+        4 => Content::Pictures(children),
+        LEAF_LEVEL => Content::Node(paint(quarters().map(|quarter| quarter.pictures(squares)))),
+        _ => Content::Node(Node::join(level, quarters().map(|quarter| quarter.node(squares)))),
+    };
+    Ok(Line { level, has_parent: false, content })
 }
 
 /// Writes a macrocell file.
@@ -148,36 +175,62 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     let reaches = [-&bounds.x, bounds.right(), 1 - &bounds.y, bounds.bottom() - 1];
     let level = level_for(reaches.into_iter().max().unwrap_or_default().magnitude()) + 1;
     let half = BigInt::from(1) << (level - 1);
-    let tree = pattern.cells.reframed(&-&half, &(1 - &half), level).tree;
+    let root = pattern.cells.reframed(&-&half, &(1 - &half), level).root;
+    let mut writer = Writer { out, numbers: AHashMap::new(), outcome: Ok(()) };
+    fold_nodes(
+        level,
+        &root,
+        |_, node| node.is_empty().then_some(0),
+        |square| match square {
+            Square::Leaf(node) => writer.part(node.leaf(), LEAF_LEVEL, 0, 0),
+            Square::Branch(level, quarters) => writer.line(level, quarters),
+        },
+    );
+    writer.outcome
+}
 
-    let (mut pictures, mut sixteens) = (Interner::new(0u64), Interner::<Quad>::new([0; 4]));
-    let mut eight = |leaf: &Leaf, x: usize, y: usize| {
-        pictures.intern((0..8).map(|row| u64::from((leaf.row(y + row) >> x) as u8) << (8 * row)).sum())
-    };
-    let mut sixteen = |leaf: &Leaf, x: usize, y: usize| {
-        sixteens.intern(array::from_fn(|q| eight(leaf, x + q % 2 * 8, y + q / 2 * 8)))
-    };
-    let leaves: Vec<Quad> =
-        tree.leaves().iter().map(|leaf| array::from_fn(|q| sixteen(leaf, q % 2 * 16, q / 2 * 16))).collect();
-    let pictures = pictures.finish();
-    for picture in &pictures[1..] {
-        let rows = picture.to_le_bytes();
-        for row in &rows[..8 - picture.leading_zeros() as usize / 8] {
-            let mut text = array::from_fn::<u8, 9, _>(|x| if u16::from(*row) >> x & 1 == 1 { b'*' } else { b'.' });
-            let length = 8 - row.leading_zeros() as usize;
-            text[length] = b'$';
-            out.write_all(&text[..=length])?;
-        }
-        out.write_all(b"\n")?;
+/// Gives each distinct square a line, after those of its quarters.
+struct Writer<'a> {
+    out: &'a mut dyn Write,
+    /// By level and quarters. At level 3, the first two words are a picture.
+    numbers: AHashMap<(u32, [u32; 4]), u32>,
+    outcome: io::Result<()>,
+}
+
+impl Writer<'_> {
+    /// The number of the square of this level at (`x`, `y`) in a leaf.
+    fn part(&mut self, leaf: &Leaf, level: u32, x: usize, y: usize) -> u32 {
+        let half = 1 << (level - 1);
+        let words = if level == 3 {
+            let rows = |top: usize| u32::from_le_bytes(array::from_fn(|row| (leaf.row(top + row) >> x) as u8));
+            [rows(y), rows(y + 4), 0, 0]
+        } else {
+            array::from_fn(|quarter| self.part(leaf, level - 1, x + quarter % 2 * half, y + quarter / 2 * half))
+        };
+        self.line(level, words)
     }
-    // Lines are numbered through the whole file, and each level follows the one below.
-    let (mut before, mut written) = (0, pictures.len() - 1);
-    for (nodes, level) in [&sixteens.finish(), &leaves].into_iter().chain(tree.levels()).zip(4..) {
-        for quad in &nodes[1..] {
-            let [nw, ne, sw, se] = quad.map(|child| if child == 0 { 0 } else { before + child as usize });
-            writeln!(out, "{level} {nw} {ne} {sw} {se}")?;
+
+    fn line(&mut self, level: u32, words @ [nw, ne, sw, se]: [u32; 4]) -> u32 {
+        if words == [0; 4] || self.outcome.is_err() {
+            return 0;
         }
-        (before, written) = (written, written + nodes.len() - 1);
+        let next = self.numbers.len() as u32 + 1;
+        *self.numbers.entry((level, words)).or_insert_with(|| {
+            self.outcome = match level {
+                3 => write_picture(u64::from(nw) | u64::from(ne) << 32, self.out),
+                _ => writeln!(self.out, "{level} {nw} {ne} {sw} {se}"),
+            };
+            next
+        })
     }
-    Ok(())
+}
+
+fn write_picture(picture: u64, out: &mut dyn Write) -> io::Result<()> {
+    for row in &picture.to_le_bytes()[..8 - picture.leading_zeros() as usize / 8] {
+        let mut text = array::from_fn::<u8, 9, _>(|x| if u16::from(*row) >> x & 1 == 1 { b'*' } else { b'.' });
+        let length = 8 - row.leading_zeros() as usize;
+        text[length] = b'$';
+        out.write_all(&text[..=length])?;
+    }
+    out.write_all(b"\n")
 }

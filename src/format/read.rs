@@ -1,19 +1,39 @@
 //! Recognises a file by its content and hands it to its reader.
 
 use std::fs::File;
-use std::io::Read;
+use std::io::{self, Read};
 use std::path::Path;
 
 use super::draft::{Draft, LINE_OVERHEAD, MAX_COMMENTS, too_many_comments};
 use super::lines::{Lines, MAX_BYTES, too_large};
 use super::text_rows::is_heading;
 use super::{apgcode, library, life, macrocell, mcell, rle, text};
+use crate::control::reached;
 use crate::error::{Error, Result, excerpt};
 use crate::pattern::Pattern;
 
 type Reader = fn(&mut Lines) -> Result<Pattern>;
 
+/// A source that says how far it has been read.
+struct Metered<R> {
+    source: R,
+    length: u64,
+    position: u64,
+}
+
+impl<R: Read> Read for Metered<R> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        reached(self.position as f64 / self.length.max(1) as f64);
+        self.source.read(buffer).inspect(|&count| self.position += count as u64)
+    }
+}
+
 impl Pattern {
+    /// Reads text that is at hand, and says how far it has come.
+    pub(crate) fn read_text(text: &str, name: &str) -> Result<Self> {
+        Self::read(Metered { source: text.as_bytes(), length: text.len() as u64, position: 0 }, name)
+    }
+
     /// Reads a file in any supported format, gzipped or not, whatever its extension.
     ///
     /// # Errors
@@ -21,10 +41,11 @@ impl Pattern {
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
         let name = path.as_ref().display().to_string();
         let file = File::open(path).map_err(|error| Error::io(&name, error))?;
-        if file.metadata().is_ok_and(|metadata| metadata.len() > MAX_BYTES) {
+        let length = file.metadata().map_or(0, |metadata| metadata.len());
+        if length > MAX_BYTES {
             return Err(Error::Syntax { file: name, line: 1, cause: too_large() });
         }
-        Self::read(file, &name)
+        Self::read(Metered { source: file, length, position: 0 }, &name)
     }
 
     /// Reads any supported format from a stream. `name` stands for it in errors.

@@ -12,6 +12,7 @@ use super::runs::{Runs, unexpected};
 use crate::error::{Result, excerpt};
 use crate::number::MAX_DIGITS;
 use crate::pattern::Pattern;
+use crate::rule::Grid;
 
 /// Whether a line is the header, `x = …`.
 pub fn is_header(line: &str) -> bool {
@@ -71,7 +72,8 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     }
     let [x, y] = position.unwrap_or_else(|| {
         let grid = draft.pattern.rule.grid.map_or([0, 0], |grid| [grid.width.into(), grid.height.into()]);
-        let fitting = size.filter(|size| (0..2).all(|axis| (1..=grid[axis]).contains(&size[axis])));
+        let fits = |size: u64, side: u64| size > 0 && (size <= side || side == u64::from(Grid::ENDLESS));
+        let fitting = size.filter(|size| grid != [0, 0] && fits(size[0], grid[0]) && fits(size[1], grid[1]));
         fitting.unwrap_or(grid).map(|side| -BigInt::from(side / 2))
     });
     let cells = runs.finish().map_err(|cause| lines.error(cause))?;

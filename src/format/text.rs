@@ -77,21 +77,10 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     draft.finish(canvas.finish(), lines)
 }
 
-/// What a picture shows: the whole of a bounded grid, or else the live cells' bounds.
-pub fn frame(pattern: &Pattern) -> Rect {
-    pattern
-        .rule
-        .grid
-        .as_ref()
-        .map(Rect::of_grid)
-        .or_else(|| pattern.bounds())
-        .unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32))
-}
-
 /// Writes plaintext.
 pub fn write_cells(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     write_comments(pattern, ["!Name: ", "!Author: ", "!"], out)?;
-    write_picture(pattern, &frame(pattern), [".", "O"], "", out)
+    write_picture(pattern, &pattern.frame(), [".", "O"], "", out)
 }
 
 /// Writes every cell of a frame that holds the pattern, as one of two signs.

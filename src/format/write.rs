@@ -12,6 +12,7 @@ use num_bigint::BigUint;
 use super::draft::{MAX_OPEN_TILES, MAX_TILES};
 use super::lines::{MAX_BYTES, MAX_LINE};
 use super::{life, macrocell, rle, text};
+use crate::control::heed;
 use crate::error::{Error, Result};
 use crate::pattern::{Leaf, Pattern};
 
@@ -60,17 +61,21 @@ impl Format {
 
     /// Refuses a pattern whose file would be too large to read back.
     pub(crate) fn check(self, pattern: &Pattern) -> Result<(), &'static str> {
-        let frame = text::frame(pattern);
-        let (area, tiles) = (&frame.width * &frame.height, || pattern.cells.total(|_| 1));
+        let frame = pattern.frame();
+        let (area, tiles) = (&frame.width * &frame.height, pattern.cells.root.summary().leaves as usize);
         let within = |number: BigUint, most: u64| number <= most.into();
         let runs = |leaf: &Leaf| leaf.0.iter().map(|row| u64::from((row & !(row << 1)).count_ones())).sum();
         let fits = match self {
             Self::Macrocell => return Ok(()),
             _ if frame.width.clone().max(frame.height) > MAX_SIDE.into() => false,
-            Self::Rle => within(tiles(), MAX_TILES as u64) && within(pattern.cells.total(runs), MAX_BYTES / 4),
+            Self::Rle => {
+                // There are no more runs than cells, which need no counting.
+                let is_short = |count| within(count, MAX_BYTES / 4);
+                tiles <= MAX_TILES && (is_short(pattern.population()) || is_short(pattern.cells.total(|_| None, runs)))
+            }
             Self::Life106 => {
                 frame.x.bits().max(frame.y.bits()) < 60
-                    && within(tiles(), MAX_OPEN_TILES as u64)
+                    && tiles <= MAX_OPEN_TILES
                     && within(pattern.population(), MAX_BYTES / 16)
             }
             Self::Plaintext | Self::Grid | Self::Csv => {
@@ -87,8 +92,8 @@ impl Format {
             Self::Macrocell => macrocell::write(pattern, out),
             Self::Plaintext => text::write_cells(pattern, out),
             Self::Life106 => life::write(pattern, out),
-            Self::Grid => text::write_picture(pattern, &text::frame(pattern), ["0", "1"], " ", out),
-            Self::Csv => text::write_picture(pattern, &text::frame(pattern), ["0", "1"], ",", out),
+            Self::Grid => text::write_picture(pattern, &pattern.frame(), ["0", "1"], " ", out),
+            Self::Csv => text::write_picture(pattern, &pattern.frame(), ["0", "1"], ",", out),
         }?;
         out.flush()
     }
@@ -102,6 +107,7 @@ struct Capped<W> {
 
 impl<W: Write> Write for Capped<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        heed(bytes.len());
         let too_large = || io::Error::other(super::lines::too_large());
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
         self.out.write_all(bytes).map(|()| bytes.len())

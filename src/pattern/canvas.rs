@@ -2,33 +2,33 @@
 
 use ahash::AHashMap;
 
+use super::build::Builder;
 use super::cells::Cells;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
-use super::tree::{Interner, Quad, Tree};
+use super::node::Node;
+use crate::control::heed;
 
 /// The column and row of a leaf, in leaves.
 type Tile = (i64, i64);
 
 /// Cells under construction. Coordinates stay within ±2^62.
+#[derive(Default)]
 pub struct Canvas {
     /// The leaves that can still be drawn on, and where each is in that list.
     open: Vec<(Tile, Leaf)>,
     places: AHashMap<Tile, usize>,
     /// The open leaf that was drawn on last.
     latest: usize,
-    sealed: Vec<(Tile, u32)>,
-    leaves: Interner<Leaf>,
+    sealed: Vec<(Tile, Node)>,
+    builder: Builder,
 }
 
-impl Default for Canvas {
-    fn default() -> Self {
-        Self {
-            open: Vec::new(),
-            places: AHashMap::new(),
-            latest: 0,
-            sealed: Vec::new(),
-            leaves: Interner::new(Leaf::EMPTY),
-        }
+impl Cells {
+    /// The cells at these points.
+    pub fn from_points(points: impl IntoIterator<Item = (i64, i64)>) -> Self {
+        let mut canvas = Canvas::default();
+        points.into_iter().for_each(|(x, y)| canvas.set(x, y));
+        canvas.finish()
     }
 }
 
@@ -67,6 +67,7 @@ impl Canvas {
 
     fn find(&mut self, tile: Tile) -> usize {
         *self.places.entry(tile).or_insert_with(|| {
+            heed(size_of::<Leaf>());
             self.open.push((tile, Leaf::EMPTY));
             self.open.len() - 1
         })
@@ -82,7 +83,7 @@ impl Canvas {
 
     fn seal(&mut self) {
         self.places = AHashMap::with_capacity(self.open.len());
-        self.sealed.extend(self.open.drain(..).map(|(tile, leaf)| (tile, self.leaves.intern(leaf))));
+        self.sealed.extend(self.open.drain(..).map(|(tile, leaf)| (tile, self.builder.leaf(&leaf))));
     }
 
     /// How many leaves are open, and how many there are in all.
@@ -93,23 +94,13 @@ impl Canvas {
     /// The cells drawn.
     pub fn finish(mut self) -> Cells {
         self.seal();
-        let mut tiles = self.sealed;
-        let corner = tiles.iter().map(|&(tile, _)| tile).reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
+        let corner = self.sealed.iter().map(|&(tile, _)| tile).reduce(|a, b| (a.0.min(b.0), a.1.min(b.1)));
         let Some((left, top)) = corner else { return Cells::default() };
-        tiles.iter_mut().for_each(|(tile, _)| *tile = (tile.0 - left, tile.1 - top));
-        let mut levels = Vec::new();
-        while !matches!(tiles[..], [((0, 0), _)]) {
-            tiles.sort_unstable_by_key(|&((x, y), _)| (y >> 1, x >> 1));
-            let parent = |&((x, y), _): &(Tile, u32)| (x >> 1, y >> 1);
-            let mut nodes = Interner::<Quad>::new([0; 4]);
-            let join = |siblings: &[(Tile, u32)]| {
-                let mut quad = [0; 4];
-                siblings.iter().for_each(|&((x, y), node)| quad[((x & 1) + (y & 1) * 2) as usize] = node);
-                (parent(&siblings[0]), nodes.intern(quad))
-            };
-            tiles = tiles.chunk_by(|a, b| parent(a) == parent(b)).map(join).collect();
-            levels.push(nodes.finish());
-        }
-        Cells::new(Tree::new(self.leaves.finish(), levels), left << LEAF_LEVEL, top << LEAF_LEVEL)
+        let mut leaves: Vec<_> =
+            self.sealed.into_iter().map(|((x, y), leaf)| ([x.abs_diff(left), y.abs_diff(top)], leaf)).collect();
+        let furthest = leaves.iter().fold(0, |all, ([x, y], _)| all | x | y);
+        let level = LEAF_LEVEL + u64::BITS - furthest.leading_zeros();
+        let root = self.builder.patch((level, &Node::EMPTY), LEAF_LEVEL, &mut leaves, |_, _, leaf| leaf[0].1.clone());
+        Cells::new(root, level, left << LEAF_LEVEL, top << LEAF_LEVEL)
     }
 }

@@ -1,14 +1,17 @@
-//! New cells from old: moved, mirrored, cropped and combined, at a cost that follows the tree.
+//! New cells from old: moved, mirrored, cropped and combined. They share what does not change.
 
 use std::array;
 
 use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
+use super::build::grow;
 use super::cells::{Cells, within_leaf};
-use super::leaf::{LEAF_SIDE, Leaf};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
+use super::node::Node;
 use super::rect::Rect;
-use super::tree::{Quad, Tree};
+use super::walk::{Square, fold_nodes, paired_children};
+use crate::rule::Grid;
 
 /// The level of the smallest tree with a side of at least `side`.
 pub fn level_for(side: &BigUint) -> u32 {
@@ -16,35 +19,52 @@ pub fn level_for(side: &BigUint) -> u32 {
     last.bits() as u32
 }
 
+/// How two sets of cells are combined.
+#[derive(Clone, Copy, PartialEq)]
+enum Operation {
+    Either,
+    Both,
+    OnlyFirst,
+}
+
 impl Cells {
     /// Every cell of a rectangle.
     pub fn filled(rect: &Rect) -> Self {
         let level = level_for(&(rect.width.clone().max(rect.height.clone()) + 1u32));
         let sides = [&rect.width, &rect.height];
-        // A key says, for each axis, whether the rectangle ends within this square.
-        let split = |level: u32, ends: [bool; 2]| {
+        // A key says, for each axis, whether the rectangle ends within this square. `None` is past it.
+        let split = |level: u32, ends: Option<[bool; 2]>| {
             array::from_fn(|quarter| {
-                let along =
-                    |axis: usize| match (ends[axis], sides[axis].bit(u64::from(level - 1)), quarter >> axis & 1 == 1) {
-                        (false, _, _) | (true, true, false) => Some(false),
-                        (true, false, true) => None,
-                        (true, _, _) => Some(true),
-                    };
+                let along = |axis: usize| match (
+                    ends?[axis],
+                    sides[axis].bit(u64::from(level - 1)),
+                    quarter >> axis & 1 == 1,
+                ) {
+                    (false, _, _) | (true, true, false) => Some(false),
+                    (true, false, true) => None,
+                    (true, _, _) => Some(true),
+                };
                 Some([along(0)?, along(1)?])
             })
         };
-        let leaf = |ends: [bool; 2]| {
-            let extent =
-                |axis: usize| if ends[axis] { (sides[axis] % LEAF_SIDE).to_usize().unwrap_or(0) } else { LEAF_SIDE };
-            let (row, rows) = (((1u64 << extent(0)) - 1) as u32, extent(1));
-            Leaf::from_rows(|y| if y < rows { row } else { 0 })
+        let leaf = |ends: Option<[bool; 2]>| {
+            let rest = |axis: usize| (sides[axis] % LEAF_SIDE).to_usize().unwrap_or(0);
+            let [columns, rows] =
+                [0, 1].map(|axis| if ends.is_some_and(|ends| ends[axis]) { rest(axis) } else { LEAF_SIDE });
+            Leaf::from_rows(|y| if y < rows { ((1u64 << columns) - 1) as u32 } else { 0 })
         };
-        Self::new(Tree::grow(level, [true; 2], split, leaf), rect.x.clone(), rect.y.clone())
+        let root = grow(level, Some([true; 2]), |_, ends| ends.is_none().then_some(Node::EMPTY), split, leaf);
+        Self::new(root, level, rect.x.clone(), rect.y.clone())
     }
 
     /// The same cells, `right` columns and `down` rows further.
     pub fn moved(&self, right: &BigInt, down: &BigInt) -> Self {
-        Self { tree: self.tree.clone(), x: &self.x + right, y: &self.y + down }
+        Self::new(self.root.clone(), self.level, &self.x + right, &self.y + down)
+    }
+
+    /// The same tree with its corner at the origin.
+    pub fn at_origin(&self) -> Self {
+        Self::new(self.root.clone(), self.level, 0, 0)
     }
 
     /// The same cells with the middle of their bounds at (`x`, `y`).
@@ -53,29 +73,51 @@ impl Cells {
         self.moved(&(x - from_x), &(y - from_y))
     }
 
+    /// The same cells in the middle of a tree with twice the side. A lone leaf stays in the corner.
+    pub fn widened(&self) -> Self {
+        let level = self.level + 1;
+        if self.level == LEAF_LEVEL {
+            return Self::new(self.root.as_quarter(level, 0), level, self.x.clone(), self.y.clone());
+        }
+        let quarters = array::from_fn(|quarter| self.root.children()[quarter].as_quarter(self.level, 3 - quarter));
+        let margin = BigInt::from(1) << (self.level - 1);
+        Self::new(Node::join(level, quarters), level, &self.x - &margin, &self.y - &margin)
+    }
+
     /// The cells of the square of 2^level at (`x`, `y`), in a tree that is exactly that square.
     pub fn reframed(&self, x: &BigInt, y: &BigInt, level: u32) -> Self {
         let offset = [x - &self.x, y - &self.y];
         let aligned_to = offset.each_ref().map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX));
-        // A key is the 2×2 old nodes under a new one, less those that an aligned axis never reads.
-        let key = |level: u32, block: Quad| {
-            let unread =
-                |quarter: usize| (0..2).any(|axis| quarter >> axis & 1 == 1 && aligned_to[axis] >= level.into());
-            array::from_fn(|quarter| if unread(quarter) { 0 } else { block[quarter] })
-        };
-        let split = |level: u32, block: Quad| {
-            let parts = block.map(|node| self.tree.children(level, node));
-            let [right, down] = offset.each_ref().map(|offset| usize::from(offset.bit(u64::from(level - 1))));
-            let part = |x: usize, y: usize| parts[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2];
-            array::from_fn(|quarter| {
-                let block = array::from_fn(|q| part(right + quarter % 2 + q % 2, down + quarter / 2 + q / 2));
-                Some(key(level - 1, block)).filter(|&block: &Quad| block != [0; 4])
-            })
+        let (top, empty) = (self.block_at(level, &offset[0], &offset[1]), Node::EMPTY);
+        // A key is the 2×2 old squares under a new one, less those that an aligned axis never reads.
+        let is_read = |level: u32, q: usize| (0..2).all(|axis| q >> axis & 1 == 0 || aligned_to[axis] < level.into());
+        let known = |level: u32, block: [&Node; 4]| {
+            let is_aligned = aligned_to[0].min(aligned_to[1]) >= level.into();
+            (is_aligned || block.iter().all(|node| node.is_empty())).then(|| block[0].clone())
         };
         let [right, down] = offset.each_ref().map(within_leaf);
-        let leaf = |block: Quad| Leaf::within(block.map(|leaf| &self.tree.leaves[leaf as usize]), right, down);
-        let root = key(level, self.block_at(level, &offset[0], &offset[1]));
-        Self::new(Tree::grow(level, root, split, leaf), x.clone(), y.clone())
+        let root = grow(
+            level,
+            array::from_fn(|q| if is_read(level, q) { &top[q] } else { &empty }),
+            known,
+            |level, block| {
+                let [right, down] = offset.each_ref().map(|offset| usize::from(offset.bit(u64::from(level - 1))));
+                let part = |x: usize, y: usize| &block[y / 2 * 2 + x / 2].children()[y % 2 * 2 + x % 2];
+                array::from_fn(|quarter| {
+                    let (x, y) = (right + quarter % 2, down + quarter / 2);
+                    array::from_fn(|q| if is_read(level - 1, q) { part(x + q % 2, y + q / 2) } else { &empty })
+                })
+            },
+            |block| Leaf::within(block.map(Node::leaf), right, down),
+        );
+        Self::new(root, level, x.clone(), y.clone())
+    }
+
+    /// The same cells, which are on a grid, in a tree that starts at its corner and covers it.
+    pub fn on_grid(&self, grid: &Grid) -> Self {
+        let Rect { x, y, width, height } = Rect::of_grid(grid);
+        // Both engines use this frame, and tiles need four of their own.
+        self.reframed(&x, &y, level_for(&width.max(height)).max(LEAF_LEVEL + 2))
     }
 
     /// The same cells in the smallest tree that starts at the corner of their bounds.
@@ -87,61 +129,79 @@ impl Cells {
 
     /// The cells that are in either.
     pub fn union(&self, other: &Self) -> Self {
-        let (Some(ours), Some(theirs)) = (self.bounds(), other.bounds()) else {
+        let Some(theirs) = other.bounds().filter(|_| !self.is_empty()) else {
             return if self.is_empty() { other } else { self }.clone();
         };
-        // Keeping our nodes aligned keeps them shared, and keeps the engine's results of use.
-        let step = level_for(&ours.width.clone().max(ours.height.clone())).min(self.tree.level());
-        let start = |corner: &BigInt, first: &BigInt| corner + ((first - corner) >> step << step);
-        let (x, y) = (start(&self.x, (&ours.x).min(&theirs.x)), start(&self.y, (&ours.y).min(&theirs.y)));
-        let extent = (ours.right().max(theirs.right()) - &x).max(ours.bottom().max(theirs.bottom()) - &y);
-        self.reframed(&x, &y, level_for(extent.magnitude())).combined(other, |ours, theirs| ours | theirs)
+        // Widening keeps our squares shared, and keeps the engine's results of use.
+        let mut ours = self.clone();
+        while !Rect::inside_square(&ours.x, &ours.y, ours.level, Default::default()).contains(&theirs) {
+            ours = ours.widened();
+        }
+        ours.combined(other, Operation::Either)
     }
 
     /// The cells that are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
-        self.combined(other, |ours, theirs| ours & !theirs)
+        self.combined(other, Operation::OnlyFirst)
     }
 
-    /// The cells inside a rectangle.
+    /// The cells inside a rectangle. They stay in the same frame, so this costs only its outline.
     pub fn cropped(&self, rect: &Rect) -> Self {
-        Self::filled(rect).combined(self, |mask, ours| mask & ours)
+        self.combined(&Self::filled(rect), Operation::Both)
     }
 
-    /// Applies `operation` to both sets, row by row, within our tree's square.
-    fn combined(&self, other: &Self, operation: impl Fn(u32, u32) -> u32) -> Self {
-        let (ours, theirs) = (&self.tree, other.reframed(&self.x, &self.y, self.tree.level()).tree);
-        let split = |level, (a, b): (u32, u32)| {
-            let (a, b) = (ours.children(level, a), theirs.children(level, b));
-            array::from_fn(|quarter| Some((a[quarter], b[quarter])).filter(|&pair| pair != (0, 0)))
+    /// The cells inside a rectangle, in a tree that starts at its corner.
+    pub fn cut_out(&self, rect: &Rect) -> Self {
+        self.cropped(rect).reframed(&rect.x, &rect.y, level_for((&rect.width).max(&rect.height)))
+    }
+
+    /// Combines both sets within our tree's square.
+    fn combined(&self, other: &Self, operation: Operation) -> Self {
+        let theirs = other.reframed(&self.x, &self.y, self.level).root;
+        let known = |level: u32, (ours, theirs): (&Node, &Node)| {
+            let is_full = theirs.is_full(level);
+            match operation {
+                Operation::Either if ours.is_empty() || is_full => Some(theirs.clone()),
+                Operation::Either | Operation::OnlyFirst if theirs.is_empty() => Some(ours.clone()),
+                Operation::Both if is_full => Some(ours.clone()),
+                _ => (ours.is_empty() || theirs.is_empty() || is_full).then_some(Node::EMPTY),
+            }
         };
-        let leaf = |(a, b): (u32, u32)| {
-            Leaf(array::from_fn(|i| operation(ours.leaves[a as usize].0[i], theirs.leaves[b as usize].0[i])))
+        let leaf = |(ours, theirs): (&Node, &Node)| {
+            let (ours, theirs) = (ours.leaf().0, theirs.leaf().0);
+            Leaf(array::from_fn(|word| match operation {
+                Operation::Either => ours[word] | theirs[word],
+                Operation::Both => ours[word] & theirs[word],
+                Operation::OnlyFirst => ours[word] & !theirs[word],
+            }))
         };
-        Self::new(Tree::grow(ours.level(), (ours.root(), theirs.root()), split, leaf), self.x.clone(), self.y.clone())
+        self.with_root(grow(self.level, (&self.root, &theirs), known, |_, pair| paired_children(pair), leaf))
     }
 
     /// The mirror image in which column x becomes −1 − x.
     pub fn mirrored_x(&self) -> Self {
-        let tree = self.rearranged([1, 0, 3, 2], |leaf| Leaf(leaf.0.map(u32::reverse_bits)));
-        Self::new(tree, -&self.x - (BigInt::from(1) << self.tree.level()), self.y.clone())
+        let root = self.rearranged([1, 0, 3, 2], |leaf| Leaf(leaf.0.map(u32::reverse_bits)));
+        Self::new(root, self.level, -&self.x - (BigInt::from(1) << self.level), self.y.clone())
     }
 
     /// The mirror image in which row y becomes −1 − y.
     pub fn mirrored_y(&self) -> Self {
-        let tree = self.rearranged([2, 3, 0, 1], |leaf| Leaf::from_rows(|y| leaf.row(LEAF_SIDE - 1 - y)));
-        Self::new(tree, self.x.clone(), -&self.y - (BigInt::from(1) << self.tree.level()))
+        let root = self.rearranged([2, 3, 0, 1], |leaf| Leaf::from_rows(|y| leaf.row(LEAF_SIDE - 1 - y)));
+        Self::new(root, self.level, self.x.clone(), -&self.y - (BigInt::from(1) << self.level))
     }
 
     /// The mirror image in which columns become rows.
     pub fn transposed(&self) -> Self {
         let column = |leaf: &Leaf, x: usize| (0..LEAF_SIDE).map(|y| (leaf.row(y) >> x & 1) << y).sum();
-        let tree = self.rearranged([0, 2, 1, 3], |leaf| Leaf::from_rows(|x| column(leaf, x)));
-        Self::new(tree, self.y.clone(), self.x.clone())
+        let root = self.rearranged([0, 2, 1, 3], |leaf| Leaf::from_rows(|x| column(leaf, x)));
+        Self::new(root, self.level, self.y.clone(), self.x.clone())
     }
 
-    fn rearranged(&self, quarters: [usize; 4], leaf: impl Fn(&Leaf) -> Leaf) -> Tree {
-        let level = |nodes: &Vec<Quad>| nodes.iter().map(|quad| quarters.map(|quarter| quad[quarter])).collect();
-        Tree::new(self.tree.leaves.iter().map(leaf).collect(), self.tree.levels.iter().map(level).collect())
+    fn rearranged(&self, order: [usize; 4], change: impl Fn(&Leaf) -> Leaf) -> Node {
+        let known = |_, node: &Node| node.is_empty().then_some(Node::EMPTY);
+        fold_nodes(self.level, &self.root, known, |square| match square {
+            Square::Leaf(node) => Node::of_leaf(&change(node.leaf())),
+            Square::Branch(level, quarters) => Node::join(level, order.map(|quarter| quarters[quarter].clone())),
+        })
     }
 }

@@ -11,7 +11,7 @@ pub const LEAF_SIDE: usize = 1 << LEAF_LEVEL;
 ///
 /// Rows that are 8 apart lie side by side, which is the order that the kernel loads them in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[repr(C, align(16))]
+#[repr(C)]
 pub struct Leaf(pub [u32; LEAF_SIDE]);
 
 impl Leaf {
@@ -36,20 +36,50 @@ impl Leaf {
         &mut self.0[y % 8 * 4 + y / 8]
     }
 
-    /// The columns that hold a live cell, as a bit set.
-    #[inline]
-    pub fn columns(&self) -> u32 {
-        self.0.iter().fold(0, |all, row| all | row)
+    /// The empty columns or rows to the left of the cells, above them, to their right and below them.
+    pub fn margins(&self) -> [u32; 4] {
+        const ROW_BITS: [u32; LEAF_SIDE] = {
+            let (mut bits, mut word) = ([0; LEAF_SIDE], 0);
+            while word < LEAF_SIDE {
+                bits[word] = 1 << (word % 4 * 8 + word / 4);
+                word += 1;
+            }
+            bits
+        };
+        let columns = self.0.iter().fold(0, |all, row| all | row);
+        let rows = self.0.iter().zip(ROW_BITS).fold(0, |all, (&row, bit)| all | if row == 0 { 0 } else { bit });
+        [columns.trailing_zeros(), rows.trailing_zeros(), columns.leading_zeros(), rows.leading_zeros()]
     }
 
-    /// The rows that hold a live cell, as a bit set.
-    pub fn rows(&self) -> u32 {
-        (0..LEAF_SIDE).map(|y| u32::from(self.row(y) != 0) << y).sum()
+    /// The population of each 8×8 part, row by row.
+    pub fn sixteenths(&self) -> [[u8; 4]; 4] {
+        let mut bands = [0u32; 4];
+        for rows in self.0.as_chunks::<4>().0 {
+            for (band, row) in bands.iter_mut().zip(rows) {
+                let pairs = row - (row >> 1 & 0x5555_5555);
+                let fours = (pairs & 0x3333_3333) + (pairs >> 2 & 0x3333_3333);
+                *band += (fours + (fours >> 4)) & 0x0f0f_0f0f;
+            }
+        }
+        bands.map(u32::to_le_bytes)
+    }
+
+    /// A hash of the cells.
+    #[inline(always)]
+    pub fn mix(&self) -> u64 {
+        let (mut sum, mut salt) = (0u64, 0xa409_3822_299f_31d1u64);
+        for words in self.0.as_chunks::<4>().0 {
+            let [first, second] = [0, 2].map(|at| u64::from(words[at]) | u64::from(words[at + 1]) << 32);
+            salt = salt.wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let product = u128::from(first ^ salt) * u128::from(second ^ salt.rotate_left(29));
+            sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
+        }
+        sum
     }
 
     /// The number of live cells.
     pub fn population(&self) -> u64 {
-        self.0.iter().map(|row| row.count_ones()).sum::<u32>().into()
+        self.sixteenths().as_flattened().iter().map(|&count| u64::from(count)).sum()
     }
 
     /// The leaf whose corner is at (`x`, `y`) in the square of four leaves NW, NE, SW, SE.

@@ -1,24 +1,27 @@
 //! Patterns, as plain data: cells with a rule, a generation and a name.
 
+mod build;
 mod canvas;
 mod cells;
 mod edit;
 mod leaf;
+mod node;
 mod rect;
-mod shades;
-mod tree;
+mod summary;
+pub mod walk;
 
 use std::sync::Arc;
 
 use num_bigint::{BigInt, BigUint};
 
+pub use build::Builder;
 pub use canvas::Canvas;
 pub use cells::Cells;
 pub use edit::level_for;
 pub use leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, set_bits};
+pub use node::Node;
 pub use rect::Rect;
-pub use shades::shade;
-pub use tree::{Interner, Quad, Tree};
+pub use summary::EXACT_LEVEL;
 
 use crate::error::{Error, Result};
 use crate::rule::Rule;
@@ -105,6 +108,11 @@ impl Pattern {
         Ok(pattern)
     }
 
+    /// What a picture shows: the grid where it has edges, and elsewhere the live cells' bounds.
+    pub(crate) fn frame(&self) -> Rect {
+        self.bounds().unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32)).across(self.rule.grid)
+    }
+
     /// The same cells in the same places under another rule; on their own grid if they are not all on the rule's.
     pub(crate) fn under(&self, rule: &Rule) -> Self {
         let pattern = Self { rule: rule.clone(), ..self.clone() };
@@ -116,8 +124,8 @@ impl Pattern {
         let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.bounds()?))) else {
             return Ok(());
         };
-        let sizes =
-            format!("the pattern is {}x{} and the grid is {}x{}", bounds.width, bounds.height, grid.width, grid.height);
+        let [width, height] = self.rule.grid.map(|grid| grid.sides_in_words()).unwrap_or_default();
+        let sizes = format!("the pattern is {}x{} and the grid is {width}x{height}", bounds.width, bounds.height);
         if bounds.width > grid.width || bounds.height > grid.height {
             Err(format!("{sizes}: it does not fit"))
         } else if !grid.contains(&bounds) {

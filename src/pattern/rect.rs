@@ -28,9 +28,26 @@ impl Rect {
         Self { x: x.into(), y: y.into(), width: width.into(), height: height.into() }
     }
 
-    /// The cells of a bounded grid.
+    /// The cells of a grid.
     pub(crate) fn of_grid(grid: &Grid) -> Self {
-        Self::new(grid.corner().0, grid.corner().1, grid.width, grid.height)
+        let [width, height] = grid.sides().map(i64::unsigned_abs);
+        Self::new(grid.corner().0, grid.corner().1, width, height)
+    }
+
+    /// What lies inside the margins of the square of 2^level at (`x`, `y`).
+    pub(crate) fn inside_square(x: &BigInt, y: &BigInt, level: u32, [left, top, right, bottom]: [BigUint; 4]) -> Self {
+        let side = BigUint::from(1u32) << level;
+        let (width, height) = (&side - &left - right, side - &top - bottom);
+        Self::new(x + BigInt::from(left), y + BigInt::from(top), width, height)
+    }
+
+    /// From edge to edge of a grid, in the directions in which that has edges.
+    pub(crate) fn across(self, grid: Option<Grid>) -> Self {
+        let Some(grid) = grid else { return self };
+        let whole = Self::of_grid(&grid);
+        let (x, width) = if grid.width == Grid::ENDLESS { (self.x, self.width) } else { (whole.x, whole.width) };
+        let (y, height) = if grid.height == Grid::ENDLESS { (self.y, self.height) } else { (whole.y, whole.height) };
+        Self { x, y, width, height }
     }
 
     /// The first column past the rectangle.

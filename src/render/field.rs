@@ -22,7 +22,7 @@ pub struct Field<'a> {
 
 impl Field<'_> {
     /// The shades in the visible part, that part, and how many pixels of the first dot are left out.
-    fn raster<'c>(&self, cells: &'c Cells, surface: &Surface) -> (Raster<'c>, Area, [usize; 2]) {
+    fn raster(&self, cells: &Cells, surface: &Surface) -> (Raster, Area, [usize; 2]) {
         let (visible, size) = (self.area.within(surface.area()), self.view.pixels);
         let corner =
             [&self.view.corner[0] + (visible.x - self.area.x), &self.view.corner[1] + (visible.y - self.area.y)];

@@ -32,9 +32,9 @@ pub enum Edges {
 /// A bounded grid, centred on the origin.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Grid {
-    /// The number of columns, at least 1.
+    /// The number of columns, or [`Grid::ENDLESS`].
     pub width: u32,
-    /// The number of rows, at least 1.
+    /// The number of rows, or [`Grid::ENDLESS`].
     pub height: u32,
     /// What lies past the last row and column.
     pub edges: Edges,
@@ -44,6 +44,30 @@ impl Grid {
     /// The longest side of a grid.
     pub const MAX_SIDE: u32 = 2_000_000_000;
 
+    /// The width or height of a grid that is infinite that way. Its edges are then dead or a torus's.
+    pub const ENDLESS: u32 = 0;
+
+    /// Whether it has an end both ways.
+    pub fn is_finite(&self) -> bool {
+        self.width != Self::ENDLESS && self.height != Self::ENDLESS
+    }
+
+    /// The width and the height. An endless side gets ends that no cell could reach in a lifetime.
+    pub fn sides(&self) -> [i64; 2] {
+        [self.width, self.height].map(|side| if side == Self::ENDLESS { 1 << 61 } else { side.into() })
+    }
+
+    /// The width and the height, for a message.
+    pub fn sides_in_words(&self) -> [String; 2] {
+        [self.width, self.height].map(|side| if side == Self::ENDLESS { "∞".into() } else { side.to_string() })
+    }
+
+    /// The width and the height, with these in place of endless ones.
+    pub fn size_or(&self, (width, height): (u32, u32)) -> (u32, u32) {
+        let side = |own: u32, other: u32| if own == Self::ENDLESS { other } else { own };
+        (side(self.width, width), side(self.height, height))
+    }
+
     /// Reads a width and a height written `80x60`.
     pub fn parse_size(text: &str) -> Option<(u32, u32)> {
         let side = |text: &str| text.trim().parse().ok().filter(|side| (1..=Self::MAX_SIDE).contains(side));
@@ -52,12 +76,12 @@ impl Grid {
 
     /// The coordinates of the top-left cell.
     pub fn corner(&self) -> (i64, i64) {
-        (-i64::from(self.width / 2), -i64::from(self.height / 2))
+        self.sides().map(|side| -(side / 2)).into()
     }
 
     /// The cell that stands at a place on the grid or just outside it, counted from the top left.
     pub fn joined(&self, x: i64, y: i64) -> Option<(i64, i64)> {
-        let (width, height) = (i64::from(self.width), i64::from(self.height));
+        let [width, height] = self.sides();
         let (across, down) = (x.div_euclid(width), y.div_euclid(height));
         let (x, y) = match self.edges {
             _ if across == 0 && down == 0 => (x, y),
@@ -73,6 +97,18 @@ impl Grid {
             Edges::Sphere => (y - down, x - across),
         };
         Some((x.rem_euclid(width), y.rem_euclid(height)))
+    }
+
+    /// The places just outside the grid at which a cell on its edge stands. Some may come twice.
+    pub fn ghosts_of(self, cell: (i64, i64)) -> impl Iterator<Item = (i64, i64)> {
+        let [width, height] = self.sides();
+        let outside = move |(x, y): (i64, i64)| {
+            let around = (0..9).map(move |at| (x + at % 3 - 1, y + at / 3 - 1));
+            around.filter(move |(x, y)| !(0..width).contains(x) || !(0..height).contains(y))
+        };
+        // Its ghosts lie next to the cells that it sees across the edge.
+        let seen = outside(cell).filter_map(move |(x, y)| self.joined(x, y));
+        seen.flat_map(outside).filter(move |&(x, y)| self.joined(x, y) == Some(cell))
     }
 }
 
@@ -124,11 +160,15 @@ impl Side {
         } else {
             shift.parse().ok().filter(|_| shift.starts_with(['+', '-'])).ok_or(MALFORMED)?
         };
-        Ok(Self { length, twisted, shift: shift.rem_euclid(length.max(1).into()) as u32 })
+        Ok(Self {
+            length,
+            twisted,
+            shift: shift.rem_euclid(if length == 0 { Grid::MAX_SIDE } else { length }.into()) as u32,
+        })
     }
 }
 
-/// Reads a suffix such as `T30,20`. Sizes of zero both ways mean the infinite plane.
+/// Reads a suffix such as `T30,20`. A size of zero is infinite.
 pub fn parse(suffix: &str) -> Result<Option<Grid>, String> {
     let suffix: String = suffix.to_ascii_uppercase().split_whitespace().collect();
     let (kind, sizes) = suffix.split_at_checked(1).ok_or(MALFORMED)?;
@@ -139,7 +179,9 @@ pub fn parse(suffix: &str) -> Result<Option<Grid>, String> {
     let (twisted, shifted) = (x.twisted || y.twisted, x.shift + y.shift > 0);
     let edges = match kind {
         "P" | "T" if x.length == 0 && y.length == 0 => return Ok(None),
-        _ if x.length == 0 || y.length == 0 => return Err("grids that are infinite one way are not supported".into()),
+        _ if (x.length == 0 || y.length == 0) && (shifted || !["P", "T"].contains(&kind)) => {
+            return Err("only :P, and :T without a shift, can be infinite one way".into());
+        }
         _ if x.shift > 0 && y.shift > 0 => return Err("a grid can have only one shift".into()),
         _ if x.twisted && y.twisted => return Err("a Klein bottle has only one twist".into()),
         "K" if (if x.twisted { y } else { x }).shift > 0 => {

@@ -144,6 +144,7 @@ mod tests {
             ("B3/S23:K30*+1,20", &["B3/S23:K30*+3,20"]),
             ("B3/S23:K31*,20", &["B3/S23:K31*+1,20"]),
             ("B3/S23:T30+28,20", &["B3/S23:T30-2,20"]),
+            ("B3/S23:T0,20", &["B3/S23:t0,20"]),
             ("B3/S23:S30", &["B3/S23:s30,30"]),
         ];
         for (canonical, spellings) in cases {
@@ -166,7 +167,8 @@ mod tests {
             ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
             ("5,34,45,34,58", "Larger than Life"),
             ("WireWorld", "rule table"),
-            ("B3/S23:T0,20", "infinite one way"),
+            ("B3/S23:K0,20", "infinite one way"),
+            ("B3/S23:T0+1,20", "infinite one way"),
             ("B3/S23:T30+1,20+2", "one shift"),
             ("B3/S23:K30*,20*", "one twist"),
             ("B7/S2H", "at most 6"),

@@ -1,12 +1,15 @@
 //! The system's clipboard and file dialogs.
 
 use std::path::Path;
+use std::sync::mpsc::{Receiver, channel};
 use std::time::{Duration, Instant};
 
 use arboard::Clipboard;
 
 use crate::app::{Event, Purpose};
 
+/// A paste that comes within this time comes before the next key.
+const QUICK_PASTE: Duration = Duration::from_millis(100);
 /// Nobody cancels a dialog faster than this.
 const REACTION: Duration = Duration::from_millis(600);
 
@@ -15,6 +18,7 @@ const REACTION: Duration = Duration::from_millis(600);
 pub struct Desktop {
     /// On X11 the text is lost when this is dropped.
     clipboard: Option<Clipboard>,
+    pasting: Option<Receiver<Option<String>>>,
     /// Whether the last dialog gave no file.
     was_fruitless: bool,
 }
@@ -30,9 +34,20 @@ impl Desktop {
         self.clipboard().into_iter().for_each(|clipboard| _ = clipboard.set_text(text));
     }
 
-    /// Reads the clipboard.
-    pub fn paste(&mut self) -> Event {
-        Event::Pasted(self.clipboard().and_then(|clipboard| clipboard.get_text().ok()))
+    /// Reads the clipboard. If its owner is slow or its text is huge, the answer comes from [`Desktop::late_paste`].
+    pub fn paste(&mut self) -> Option<Event> {
+        let (reply, answer) = channel();
+        std::thread::spawn(move || reply.send(Clipboard::new().and_then(|mut clipboard| clipboard.get_text()).ok()));
+        let text = answer.recv_timeout(QUICK_PASTE).ok();
+        self.pasting = text.is_none().then_some(answer);
+        text.map(Event::Pasted)
+    }
+
+    /// The clipboard's text, once it has come.
+    pub fn late_paste(&mut self) -> Option<Event> {
+        let text = self.pasting.as_ref()?.try_recv().ok()?;
+        self.pasting = None;
+        Some(Event::Pasted(text))
     }
 
     /// Shows a file dialog. `None` if it is cancelled.

@@ -15,7 +15,7 @@ use etcetera::BaseStrategy;
 
 use crate::app::{App, Command, Effect};
 use crate::config::Source;
-use crate::engine::Control;
+use crate::control::Control;
 use crate::error::{Result, printable};
 use desktop::Desktop;
 use display::Display;
@@ -49,7 +49,7 @@ enum Ending {
 fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Control) -> Result<Ending> {
     let (mut drawn, mut last_event, mut is_stale) = (Instant::now(), Instant::now(), true);
     while !signals.is_cancelled() {
-        for event in display.events() {
+        for event in desktop.late_paste().into_iter().chain(display.events()) {
             last_event = Instant::now();
             app.handle(event);
             // An answer may change what the next event means.
@@ -59,7 +59,8 @@ fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Co
         }
         let now = Instant::now();
         app.tick(now);
-        if display.is_closed() {
+        // A file that is being saved is finished first.
+        if display.is_closed() && !app.has_chore() {
             if app.is_asking_to_quit() {
                 break;
             }
@@ -89,7 +90,7 @@ fn serve(app: &mut App, display: &mut Display, desktop: &mut Desktop) -> Result<
         for effect in effects {
             match effect {
                 Effect::Copy(text) => desktop.copy(text),
-                Effect::Paste => app.handle(desktop.paste()),
+                Effect::Paste => desktop.paste().into_iter().for_each(|event| app.handle(event)),
                 Effect::Choose(purpose, suggestion) => {
                     let title = purpose.title(app.settings().language());
                     desktop.choose(*purpose, title, suggestion).into_iter().for_each(|event| app.handle(event))

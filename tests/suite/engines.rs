@@ -1,8 +1,8 @@
-//! Both engines, on every instruction set, against the naive reference and each other.
+//! Every engine, on every instruction set, against the naive reference and each other.
 
 use base64::Engine;
 use proptest::prelude::*;
-use vivant::internals::Path;
+use vivant::internals::{self, Path};
 use vivant::{BigUint, Control, Error, Limits, Pattern, Universe};
 
 use crate::naive::{Dice, Laws, pattern, points};
@@ -17,6 +17,16 @@ fn after(pattern: &Pattern, generations: impl Into<BigUint>, limits: Limits) -> 
     let mut universe = Universe::with_limits(pattern.clone(), limits);
     universe.advance(generations).unwrap();
     universe.pattern().clone()
+}
+
+/// Tiles and their rival on each instruction set, then whatever vivant chooses. Each comes with its name.
+fn every_engine(start: &Pattern) -> Vec<(Universe, String)> {
+    let forced = Path::available().into_iter().flat_map(|path| {
+        [true, false].map(|tiles| {
+            (Universe::new(start.clone()).on_path(path).with_tiles(tiles), format!("{path:?}, tiles {tiles}"))
+        })
+    });
+    forced.chain([(Universe::new(start.clone()), "its own choice".into())]).collect()
 }
 
 /// A rule's text and its table: Conway's, any B/S rule, or any table at all.
@@ -46,10 +56,9 @@ fn tables() -> impl Strategy<Value = (String, Vec<bool>)> {
 fn agrees_with_naive(rule: &str, laws: &Laws, size: (i64, i64), seed: u64, steps: &[u64]) {
     let cells = Dice(seed).soup(size.0, size.1);
     let expected = laws.advance(cells.clone(), steps.iter().sum());
-    for path in Path::available() {
-        let mut universe = Universe::new(pattern(&cells, rule)).on_path(path);
+    for (mut universe, name) in every_engine(&pattern(&cells, rule)) {
         steps.iter().for_each(|&step| universe.advance(step).unwrap());
-        assert!(points(universe.pattern()) == expected, "{rule} on {path:?}");
+        assert!(points(universe.pattern()) == expected, "{rule} with {name}");
         assert_eq!(universe.pattern().population(), expected.len().into());
     }
 }
@@ -91,12 +100,44 @@ proptest! {
     }
 
     #[test]
+    fn a_tube_is_a_long_torus((rule, _) in rules(), kind in "[PT]", side in 1..140i64, upright: bool, seed: u64) {
+        let [tube, long] = [0, 700].map(|length| {
+            let (width, height) = if upright { (side, length) } else { (length, side) };
+            let cells = if upright { Dice(seed).soup(side, 20) } else { Dice(seed).soup(20, side) };
+            points(&after(&pattern(&cells, &format!("{rule}:{kind}{width},{height}")), 150u32, Limits::default()))
+        });
+        prop_assert!(tube == long);
+    }
+
+    #[test]
     fn any_split_of_a_long_run_gives_the_same_cells(seed: u64, steps in prop::collection::vec(prop_oneof![0..3000u64, 0..1u64 << 40], 2..5)) {
         let start = pattern(&Dice(seed).soup(24, 24), "B3/S23");
         let mut universe = Universe::new(start.clone());
         steps.iter().for_each(|&step| universe.advance(step).unwrap());
         let whole = after(&start, steps.iter().sum::<u64>(), Limits::default());
         prop_assert_eq!((whole.population(), whole.bounds()), (universe.pattern().population(), universe.pattern().bounds()));
+    }
+}
+
+proptest! {
+    #![proptest_config(crate::seeded(200))]
+
+    #[test]
+    fn tiles_and_the_dense_grid_agree_on_every_edge(
+        (rule, _) in rules(),
+        shape in prop::sample::select(vec!["Pw,h", "Tw,h", "Tw+3,h", "Tw,h-70", "Kw*,h", "Kw,h*", "Kw*+1,h", "Kw,h*+1", "Cw,h", "Sw"]),
+        size in [prop_oneof![1..6i64, 62..67i64, 1..140i64], prop_oneof![1..6i64, 62..67i64, 1..140i64]],
+        seed: u64,
+        generations in 1..40u32,
+    ) {
+        let rule = format!("{rule}:{}", shape.replace('w', &size[0].to_string()).replace('h', &size[1].to_string()));
+        let start = pattern(&Dice(seed).soup(size[0], if shape == "Sw" { size[0] } else { size[1] }), &rule);
+        let [tiles, dense] = [true, false].map(|tiles| {
+            let mut universe = Universe::new(start.clone()).with_tiles(tiles);
+            universe.advance(generations).unwrap();
+            points(universe.pattern())
+        });
+        prop_assert!(tiles == dense, "{rule}");
     }
 }
 
@@ -124,16 +165,13 @@ fn other_neighbourhoods_and_edges_agree_with_golly() {
         ("B03/S23:T14,12", 33, 104, 80516),
     ];
     for (rule, generations, population, checksum) in cases {
-        for path in Path::available() {
-            let mut universe = Universe::new(
-                Pattern::read(format!("x = 12, y = 10, rule = {rule}\n{SOUP}").as_bytes(), rule).unwrap(),
-            )
-            .on_path(path);
+        let start = Pattern::read(format!("x = 12, y = 10, rule = {rule}\n{SOUP}").as_bytes(), rule).unwrap();
+        for (mut universe, name) in every_engine(&start) {
             universe.advance(generations).unwrap();
             let cells = points(universe.pattern());
             let (left, top) = (cells.first().unwrap().0, cells.iter().map(|cell| cell.1).min().unwrap());
             let sum = cells.iter().map(|(x, y)| (x - left + 1).pow(2) * (y - top + 7)).sum();
-            assert_eq!((cells.len(), sum), (population, checksum), "{rule} on {path:?}");
+            assert_eq!((cells.len(), sum), (population, checksum), "{rule} with {name}");
         }
     }
 }
@@ -204,4 +242,70 @@ fn a_grid_skips_the_laps_of_its_cycle() {
         points(&after(&pattern(&cells, rule), generations, Limits::default())),
         Laws::new(rule).advance(cells, generations % 960)
     );
+}
+
+#[test]
+fn a_vast_grid_costs_what_lives_in_it() {
+    let (rule, cells) = ("B3/S23:T100000,100000", points(&Pattern::named("glider").unwrap()));
+    // The glider is back after 400,000 generations.
+    let far = after(&pattern(&cells, rule), 4 * 10u64.pow(18) + 4, limits(4 << 20, 0));
+    assert_eq!(points(&far), Laws::new(rule).advance(cells, 4));
+}
+
+#[test]
+fn tiles_that_sleep_move_on_and_are_dropped_agree_with_hashlife() {
+    // Gliders leave empty tiles behind them, and the large soup takes several groups and threads.
+    for (side, steps) in [(100, [3000, 1, 1, 4001, 3]), (2400, [1, 30, 1, 1, 20])] {
+        let start = pattern(&Dice(5).soup(side, side.min(1900)), "B3/S23");
+        let mut universes = [true, false].map(|tiles| Universe::new(start.clone()).with_tiles(tiles));
+        for step in steps {
+            universes.iter_mut().for_each(|universe| universe.advance(step as u32).unwrap());
+            let [tiles, hashlife] = universes.each_mut().map(internals::figures);
+            assert_eq!(tiles, hashlife);
+            let [tiles, hashlife] = universes.each_ref().map(Universe::pattern);
+            assert!(
+                internals::same_cells(tiles, hashlife)
+                    && (tiles.population(), tiles.bounds()) == internals::figures(&mut Universe::new(hashlife.clone()))
+            );
+        }
+    }
+}
+
+#[test]
+fn an_engine_that_takes_an_edit_goes_on_from_it() {
+    for (rule, tiles) in
+        ["B3/S23", "B3/S23:T150,90", "B017/S1"].into_iter().flat_map(|rule| [(rule, true), (rule, false)])
+    {
+        let (laws, mut dice) = (Laws::new(rule), Dice(6));
+        let mut universe = Universe::new(pattern(&dice.soup(140, 80), rule)).with_tiles(tiles);
+        for _ in 0..if rule == "B017/S1" { 4 } else { 60 } {
+            // Some of these are at the border of a tile, and most die at once.
+            let cell = (dice.below(150) as i64 - 75, dice.below(90) as i64 - 45);
+            let (edited, generations) = (internals::toggled(universe.pattern(), cell), 2 * (1 + dice.below(4)));
+            let expected = laws.advance(points(&edited), generations);
+            universe.set_pattern(edited);
+            universe.advance(generations).unwrap();
+            assert!(points(universe.pattern()) == expected, "{rule}, tiles {tiles}");
+        }
+    }
+}
+
+#[test]
+fn a_generation_shares_what_it_does_not_change() {
+    let mut dice = Dice(7);
+    // Blocks at random, so that no two squares are alike, and a glider beside them.
+    let corners: Vec<_> =
+        (0..160 * 160).filter(|_| dice.below(2) == 0).map(|at| (at % 160 * 5, at / 160 * 5)).collect();
+    let blocks = corners.iter().flat_map(|&(x, y)| [(x, y), (x + 1, y), (x, y + 1), (x + 1, y + 1)]);
+    let glider = [(1, 0), (2, 1), (0, 2), (1, 2), (2, 2)].map(|(x, y)| (x + 400, y + 820));
+    for (rule, tiles) in
+        [("B3/S23", true), ("B3/S23", false), ("B3/S23:T2000,2000", true), ("B3/S23:T2000,2000", false)]
+    {
+        let mut universe = Universe::new(pattern(&blocks.clone().chain(glider).collect(), rule)).with_tiles(tiles);
+        let mut step = || universe.advance(1u32).map(|()| universe.pattern().clone()).unwrap();
+        let (first, second) = (step(), step());
+        let (added, whole) =
+            (internals::bytes_beside(&second, &first), internals::bytes_beside(&second, &Pattern::default()));
+        assert!(added > 0 && added < whole / 50, "{added} of {whole} bytes are new under {rule}, tiles {tiles}");
+    }
 }

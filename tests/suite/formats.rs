@@ -90,7 +90,7 @@ fn a_refusal_names_file_line_and_cause() {
         ("", "f, line 1: the file is empty"),
         ("x = 3, y = 3\nbo$\n2b?o!", "f, line 3"),
         ("#C\nx = 3, y = 3, rule = 345/2/4\no!", "line 2: rule \"345/2/4\": Generations"),
-        ("x = 3, y = 3, rule = B3/S23:T0,9\no!", "infinite one way"),
+        ("x = 3, y = 3, rule = B3/S23:K0,9\no!", "infinite one way"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "does not fit"),
         ("[M2]\n*$\n5 1 0 0 0\n", "f, line 3"),
         ("[M2]\n*$\n4 1 0 0 7\n", "f, line 3"),

@@ -11,9 +11,9 @@ use crate::rule::Edges;
 
 impl App {
     pub(super) fn bar(&self) -> Bar<Command> {
-        let (language, now) = (self.language, &self.document.now);
+        let (language, now) = (self.language, self.shown());
         let button = |english, french, command| Button::new(language.pick(english, french), command);
-        let is_going = self.play.is_moving() || self.progress().is_some();
+        let is_going = self.play.is_moving() || (self.play.goal.is_some() && self.progress().is_some());
         Bar {
             buttons: vec![
                 if is_going { button("Pause", "Pause", Command::Run) } else { button("Run", "Lancer", Command::Run) },
@@ -62,8 +62,11 @@ impl App {
     }
 
     fn edges_in_words(&self) -> &'static str {
+        let is_endless = self.pattern().rule.grid.is_some_and(|grid| !grid.is_finite());
         let (english, french) = match self.pattern().rule.grid.map(|grid| grid.edges) {
             None => ("infinite", "plan infini"),
+            Some(Edges::Dead) if is_endless => ("strip", "bande"),
+            Some(Edges::Torus) if is_endless => ("tube", "tube"),
             Some(Edges::Dead) => ("dead edges", "bords morts"),
             Some(Edges::Torus) => ("torus", "tore"),
             Some(Edges::Shifted { .. }) => ("shifted torus", "tore décalé"),
@@ -75,25 +78,45 @@ impl App {
     }
 
     fn speed_in_words(&self) -> String {
-        let (language, speed) = (self.language, self.play.speed);
+        let (language, speed) = (self.language, self.play.pace.speed());
         if let Some(power) = self.play.doubling {
             let power = crate::language::raised(power);
             return say!(language, "step 2{power}", "pas de 2{power}");
         }
-        let rate = if speed < 1000.0 {
-            language.decimal(speed)
-        } else {
-            language.short_number(&BigUint::from_f64(speed).unwrap_or_default())
+        let in_words = |rate: f64| {
+            if rate < 1000.0 {
+                language.decimal(rate)
+            } else {
+                language.short_number(&BigUint::from_f64(rate).unwrap_or_default())
+            }
         };
-        say!(language, "{rate} gen/s", "{rate} gén/s")
+        let asked = in_words(speed);
+        match self
+            .play
+            .pace
+            .real_rate()
+            .map(|rate| in_words(if rate < 10.0 { (rate * 10.0).round() / 10.0 } else { rate.round() }))
+        {
+            Some(real) if speed < 1e4 => say!(language, "{real} of {asked} gen/s", "{real} gén/s sur {asked}"),
+            Some(real) => say!(language, "only {real} gen/s", "{real} gén/s au plus"),
+            None => say!(language, "{asked} gen/s", "{asked} gén/s"),
+        }
     }
 
     /// The most pressing thing to say, and whether it is an error.
     fn message(&self) -> Option<(String, bool)> {
         let language = self.language;
         let travel = || {
-            let (goal, percent) = (language.number(self.play.goal.as_ref()?), (self.progress()? * 100.0).floor());
-            Some(say!(language, "To {goal}: {percent}%. Escape cancels", "Vers {goal} : {percent} %. Échap annule"))
+            let percent = (self.progress()? * 100.0).floor();
+            if let Some((chore, _)) = self.chores.current() {
+                return Some(say!(
+                    language,
+                    "{chore}: {percent}%. Escape cancels",
+                    "{chore} : {percent} %. Échap annule"
+                ));
+            }
+            let goal = language.number(self.play.goal.as_ref()?);
+            Some(say!(language, "To {goal}: {percent}%. Escape stops", "Vers {goal} : {percent} %. Échap arrête"))
         };
         let hint = || match (&self.ghost, self.pointer.will_select) {
             (Some(_), _) => Some(say!(language, "Click to place", "Cliquez pour poser")),
@@ -101,14 +124,12 @@ impl App {
             (None, false) => self.hovered_cell().filter(|_| self.play.previews).map(|cell| self.fate_in_words(&cell)),
         };
         let state = || match self.play.period {
-            _ if self.document.now.population.is_zero()
-                && self.document.now.generation() > self.document.timeline.last_edit().generation() =>
+            _ if self.shown().population.is_zero()
+                && self.shown().generation() > self.document.timeline.last_edit().generation() =>
             {
                 Some(say!(language, "Died out", "Tout a disparu"))
             }
-            _ if self.document.now.population.is_zero() => {
-                Some(say!(language, "Click to draw", "Cliquez pour dessiner"))
-            }
+            _ if self.shown().population.is_zero() => Some(say!(language, "Click to draw", "Cliquez pour dessiner")),
             Some(1) => Some(say!(language, "Still", "Stable")),
             period => period.map(|period| say!(language, "Cycle of period {period}", "Cycle de période {period}")),
         };

@@ -89,7 +89,7 @@ impl App {
                 }
                 (true, false) => ("dies", "meurt"),
             };
-        let (left, top) = rule.grid.map_or((0, 0), |grid| grid.corner());
+        let (left, top) = rule.grid.filter(|grid| grid.is_finite()).map_or((0, 0), |grid| grid.corner());
         let [column, line] = [&cell.0 - left, &cell.1 - top]
             .map(|at| format!("{}{}", if at < BigInt::ZERO { "−" } else { "" }, language.number(at.magnitude())));
         let plural = if count > 1 || (count == 0 && language == Language::English) { "s" } else { "" };

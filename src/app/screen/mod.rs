@@ -46,7 +46,7 @@ impl App {
     pub(super) fn draw_field(&self, surface: &mut Surface) {
         let field = Field { view: &self.view.port, area: self.view.field };
         let colors = Colors { grid: self.settings.colors.grid.filter(|_| self.shows_lines), ..self.settings.colors };
-        draw_cells(surface, field, self.pattern(), &colors);
+        draw_cells(surface, field, &self.shown().pattern, &colors);
         if let Some((now, next)) = self.play.preview.as_ref().filter(|_| self.play.previews) {
             draw_changes(surface, field, now, next, colors.dying, true);
             draw_changes(surface, field, next, now, colors.born, true);

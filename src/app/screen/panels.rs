@@ -127,7 +127,7 @@ impl App {
             Question::Cut(rule, kept) => {
                 let all = &self.document.now.population;
                 let (cut, all) = (language.number(&(all - kept.population().min(all.clone()))), language.number(all));
-                let size = rule.grid.map(|grid| format!("{}×{}", grid.width, grid.height)).unwrap_or_default();
+                let size = rule.grid.map(|grid| grid.sides_in_words().join("×")).unwrap_or_default();
                 (
                     language.pick("Cut cells off?", "Supprimer des cellules ?"),
                     say!(

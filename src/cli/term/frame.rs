@@ -26,7 +26,7 @@ fn terminal_color(color: Color) -> u8 {
 /// The lines of a field of so many characters, with their colour codes.
 pub fn lines(app: &App, (columns, rows): (u16, u16)) -> Vec<String> {
     let (width, view, colors) = (usize::from(columns) * DOTS.0, app.viewport(), app.settings().colors);
-    let pixels = picture::draw(app.pattern(), view, (width as u16, rows * DOTS.1 as u16), &INKS);
+    let pixels = picture::draw(&app.shown().pattern, view, (width as u16, rows * DOTS.1 as u16), &INKS);
     let [alive, dead, outside] = [colors.alive, colors.dead, mix(colors.dead, 0x808080, 72)].map(terminal_color);
     let is_alive = |pixel: Color| (1..=0xff).contains(&pixel);
     let ground = |pixel: Color| if pixel > 0xff { outside } else { dead };

@@ -10,7 +10,7 @@ use num_bigint::BigUint;
 
 use super::frame::{self, DOTS};
 use crate::app::{App, Event, Key};
-use crate::engine::Control;
+use crate::control::Control;
 use crate::error::{Error, Result};
 
 /// Holds the terminal, and gives it back when it is dropped, even by a panic.
@@ -105,7 +105,7 @@ pub fn play(mut app: App, generations: Option<BigUint>) -> Result<()> {
             if app.take_redraw() {
                 screen.draw(&app)?;
             }
-            if end.as_ref().is_some_and(|end| app.pattern().generation() >= end) {
+            if end.as_ref().is_some_and(|end| app.shown().generation() >= end) {
                 return Ok(screen.shown[..=usize::from(screen.field.1)].to_vec());
             }
             match event::poll(Duration::from_millis(if app.is_brisk() { 8 } else { 50 }))?

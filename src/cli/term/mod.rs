@@ -12,7 +12,8 @@ use super::series::Series;
 use super::{PATTERN_HELP, output};
 use crate::app::App;
 use crate::config::Source;
-use crate::engine::{Control, Universe};
+use crate::control::Control;
+use crate::engine::Universe;
 use crate::error::{Error, Result};
 use crate::format::text::write_picture;
 use crate::number::parse_count;
@@ -51,7 +52,7 @@ pub fn run(Arguments { pattern, gens }: Arguments, mut source: Source) -> Result
             || Error::Invalid(format!("a grid of {}x{} cells is too large to print", frame.width, frame.height));
         (&frame.width * &frame.height <= MOST_CELLS.into()).then(|| frame.clone()).ok_or_else(too_large)
     };
-    printable(crate::format::text::frame(&start))?;
+    printable(start.frame())?;
     let frame = printable(series.frame(&mut universe, &control)?)?;
     let mut out = BufWriter::new(std::io::stdout().lock());
     for (index, pattern) in series.patterns(&mut universe, &control).enumerate() {

@@ -6,8 +6,9 @@
 
 use std::array;
 
+use crate::control::heed;
 use crate::engine::kernel::{LANES, Lanes, Words};
-use crate::pattern::{Canvas, Cells, LEAF_SIDE, level_for};
+use crate::pattern::{Builder, Cells, LEAF_LEVEL, LEAF_SIDE, Leaf};
 use crate::rule::{Edges, Grid};
 
 /// The rows in flight during a sweep should fit in the second cache.
@@ -100,10 +101,8 @@ impl Layout {
         })
     }
 
-    /// Writes cells, which are all on the grid, into an empty state.
+    /// Writes cells, whose tree starts at the grid's corner, into an empty state.
     pub fn write(&self, cells: &Cells, state: &mut [Words]) {
-        let (x, y) = self.grid.corner();
-        let cells = cells.reframed(&x.into(), &y.into(), level_for(&self.grid.width.max(self.grid.height).into()));
         let mut plain = vec![0; self.words + 2];
         let Ok(()) = cells.try_for_each_band::<std::convert::Infallible>(|top, leaves| {
             for y in top as usize..(top as usize + LEAF_SIDE).min(self.grid.height as usize) {
@@ -125,12 +124,28 @@ impl Layout {
         });
     }
 
-    /// The cells of a state.
-    pub fn read(&self, state: &[Words], stop: impl Fn() -> bool) -> Cells {
+    /// The live cells of a state.
+    pub fn population(&self, state: &[Words]) -> u64 {
         let columns: Vec<u64> = (0..self.words).map(|word| self.columns(word)).collect();
-        let mut canvas = Canvas::default();
+        let in_row = |row: usize| {
+            let lanes = (self.grid.height as usize - row).div_ceil(self.rows);
+            let vectors = state[self.start(row as isize) + 1..].iter().zip(&columns);
+            vectors.flat_map(move |(vector, columns)| {
+                vector.0[..lanes].iter().map(move |word| (word & columns).count_ones())
+            })
+        };
+        (0..self.rows).map(|row| in_row(row).map(u64::from).sum::<u64>()).sum()
+    }
+
+    /// The cells of a state, in a tree that shares what it can with an earlier one.
+    pub fn read(&self, state: &[Words], earlier: &Cells) -> Cells {
+        let columns: Vec<u64> = (0..self.words).map(|word| self.columns(word)).collect();
+        let across = (self.grid.width as usize).div_ceil(LEAF_SIDE);
+        let places = (0..(self.grid.height as usize).div_ceil(LEAF_SIDE) * across).map(|at| [at % across, at / across]);
+        let mut leaves: Vec<_> = places.map(|place| (place.map(|at| at as u64), Leaf::EMPTY)).collect();
         let mut plain = vec![0u64; self.words + 2];
-        for y in (0..self.grid.height as usize).take_while(|_| !stop()) {
+        for y in 0..self.grid.height as usize {
+            heed(size_of_val(&plain[..]));
             plain.fill(0);
             let (start, lane) = self.home(y);
             for (block, vectors) in state[start + 1..][..self.words].chunks(64).enumerate() {
@@ -147,13 +162,12 @@ impl Layout {
                     plain[x / 64 + 1] |= (run >> 64) as u64;
                 }
             }
-            canvas.rows_done(y as i64);
-            (0..2 * self.words).for_each(|column| {
-                canvas.set_word(column as i64, y as i64, (plain[column / 2] >> (column % 2 * 32)) as u32)
-            });
+            for (column, (_, leaf)) in leaves[y / LEAF_SIDE * across..][..across].iter_mut().enumerate() {
+                *leaf.row_mut(y % LEAF_SIDE) = (plain[column / 2] >> (column % 2 * LEAF_SIDE)) as u32;
+            }
         }
-        let (x, y) = self.grid.corner();
-        canvas.finish().moved(&x.into(), &y.into())
+        let replace = |builder: &mut Builder, old: &_, new: &[(_, Leaf)]| builder.leaf_over(old, &new[0].1);
+        earlier.with_root(Builder::default().patch((earlier.level, &earlier.root), LEAF_LEVEL, &mut leaves, replace))
     }
 }
 

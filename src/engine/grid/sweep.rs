@@ -5,7 +5,7 @@
 use std::ops::Range;
 
 use super::layout::Layout;
-use crate::engine::Control;
+use crate::control::Control;
 use crate::engine::kernel::{Job, LANES, Lanes, Logic, Words};
 use crate::rule::Edges;
 

@@ -1,13 +1,12 @@
-//! Raw memory for nodes, leaves and the hash table. Pages cost nothing until they are touched.
+//! Raw memory for nodes and leaves.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32, AtomicU64};
+use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32};
 
-use memmap2::{MmapOptions, MmapRaw};
-
-use crate::pattern::{Leaf, Quad};
+use crate::engine::pages::{Pages, prefetch};
+use crate::pattern::Leaf;
 
 /// The place of a node or leaf in the arena, in units. 0 is the empty square of every level.
 pub type Handle = u32;
@@ -21,8 +20,8 @@ pub const FIRST: Handle = 2 * LEAF_UNITS;
 /// A result that has not been computed.
 pub const UNKNOWN: Handle = Handle::MAX;
 
-/// The size of a huge page, in bytes.
-pub const HUGE_PAGE: usize = 2 << 20;
+/// The children of a node: NW, NE, SW, SE.
+pub type Quad = [Handle; 4];
 
 /// A square above the leaves, with what is known of its future. Two fill a cache line.
 #[repr(C, align(32))]
@@ -44,109 +43,30 @@ pub struct Node {
     pub level: u8,
 }
 
-/// Zeroed memory from the system.
-struct Pages {
-    #[cfg_attr(not(unix), expect(dead_code, reason = "it owns the memory"))]
-    map: MmapRaw,
-    /// The first usable byte, which starts a huge page.
-    start: *mut u8,
-}
-
-// SAFETY: `start` points into `map`, which may be sent and shared.
-unsafe impl Send for Pages {}
-// SAFETY: as for `Send`.
-unsafe impl Sync for Pages {}
-
-impl Pages {
-    fn new(bytes: usize) -> Option<Self> {
-        let map =
-            MmapRaw::from(MmapOptions::new().len(bytes.checked_add(HUGE_PAGE)?).no_reserve_swap().map_anon().ok()?);
-        Some(Self { start: map.as_mut_ptr().wrapping_add(map.as_ptr().align_offset(HUGE_PAGE)), map })
-    }
-
-    /// The distance from the start of the mapping to one of the usable bytes.
-    #[cfg(unix)]
-    fn offset(&self, byte: usize) -> usize {
-        self.start.addr() - self.map.as_ptr().addr() + byte
-    }
-
-    /// Hashlife reads at random, so with small pages most reads would also miss the address cache.
-    fn prefer_huge(&self, bytes: Range<usize>) {
-        #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(memmap2::Advice::HugePage, self.offset(bytes.start), bytes.len());
-        #[cfg(not(target_os = "linux"))]
-        let _ = bytes;
-    }
-}
-
-/// Starts loading the cache line at an address.
-#[inline(always)]
-pub fn prefetch<T>(address: *const T) {
-    #[cfg(target_arch = "x86_64")]
-    // SAFETY: a prefetch never faults, and SSE is part of x86-64.
-    unsafe {
-        std::arch::x86_64::_mm_prefetch::<{ std::arch::x86_64::_MM_HINT_T0 }>(address.cast());
-    }
-    #[cfg(not(target_arch = "x86_64"))]
-    let _ = address;
-}
-
-/// The slots of a hash table, all zero at first.
-pub struct Slots {
-    pages: Pages,
-    count: usize,
-}
-
-impl Slots {
-    /// `None` if the system refuses the memory.
-    pub fn new(count: usize) -> Option<Self> {
-        let pages = Pages::new(count * 8)?;
-        if count * 8 >= HUGE_PAGE / 4 {
-            pages.prefer_huge(0..(count * 8).max(HUGE_PAGE));
-        }
-        Some(Self { pages, count })
-    }
-}
-
-impl std::ops::Deref for Slots {
-    type Target = [AtomicU64];
-
-    #[inline(always)]
-    fn deref(&self) -> &[AtomicU64] {
-        // SAFETY: the pages hold `count` aligned words, and any bits are a valid atomic.
-        unsafe { std::slice::from_raw_parts(self.pages.start.cast(), self.count) }
-    }
-}
-
 /// Nodes fill it from the bottom and leaves from the top, so that neither needs a share of its own.
 ///
 /// Handles come only from the store, which hands each out once, and writes its contents before
 /// any other thread can learn it. Nodes are read only where a node was written, or
 /// in zeroed memory, and any bits are a valid leaf.
 pub struct Arena {
-    pages: Pages,
+    pages: Pages<[u8; UNIT]>,
     units: u32,
 }
 
 impl Arena {
     /// Reserves addresses for this many units, a multiple of [`LEAF_UNITS`].
     pub fn new(units: u32) -> Option<Self> {
-        let bytes = (units as usize + LEAF_UNITS as usize).checked_mul(UNIT)?;
-        let pages = Pages::new(bytes)?;
-        Some(Self { pages, units })
+        Some(Self { pages: Pages::new(units as usize + LEAF_UNITS as usize)?, units })
     }
 
     /// Switches to huge pages, which small work does not want.
     pub fn prefer_huge_pages(&self) {
-        self.pages.prefer_huge(0..self.units as usize * UNIT);
+        self.pages.prefer_huge();
     }
 
     /// Has the system prepare the page of a unit, so that the first write there does not wait.
     pub fn touch(&self, unit: Handle) {
-        #[cfg(target_os = "linux")]
-        let _ = self.pages.map.advise_range(memmap2::Advice::PopulateWrite, self.pages.offset(unit as usize * UNIT), 1);
-        #[cfg(not(target_os = "linux"))]
-        let _ = unit;
+        self.pages.touch(unit as usize);
     }
 
     /// The number of units.
@@ -157,7 +77,7 @@ impl Arena {
     /// Read access, as a value that hot loops can keep in a register.
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
-        View { start: self.pages.start.cast(), arena: PhantomData }
+        View { start: self.pages.start().cast(), arena: PhantomData }
     }
 
     /// Writes a node anywhere, during a collection.
@@ -172,15 +92,7 @@ impl Arena {
 
     /// Gives the pages of unused units back to the system.
     pub fn release(&mut self, units: Range<Handle>) {
-        let start = ((units.start + LEAF_UNITS) as usize * UNIT).next_multiple_of(1 << 16);
-        let length = (units.end as usize * UNIT).saturating_sub(start) >> 16 << 16;
-        #[cfg(unix)]
-        // SAFETY: `&mut self` rules out references into the pages, which read as zero afterwards.
-        let _ = unsafe {
-            self.pages.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.pages.offset(start), length)
-        };
-        #[cfg(not(unix))]
-        let _ = (start, length);
+        self.pages.release((units.start + LEAF_UNITS) as usize..units.end as usize);
     }
 }
 

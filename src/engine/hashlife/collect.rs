@@ -6,7 +6,8 @@ use super::arena::{FIRST, Handle, LEAF_UNITS, Node, UNKNOWN};
 use super::key::Key;
 use super::store::{Store, TICKS, lock};
 use super::table::{entry, prefetch_home};
-use crate::engine::Control;
+use super::transfer::tree_bytes;
+use crate::control::Control;
 use crate::error::Result;
 use crate::pattern::set_bits;
 
@@ -17,7 +18,7 @@ pub struct Marks {
     /// The lowest handle of a leaf.
     first_leaf: Handle,
     /// The units that are marked.
-    pub units: u32,
+    units: u32,
     /// The squares that are marked.
     entries: usize,
     stack: Vec<Handle>,
@@ -28,6 +29,12 @@ impl Marks {
     pub fn new(store: &Store) -> Self {
         let bits = vec![0; (store.arena.units() as usize).div_ceil(64)];
         Self { bits, first_leaf: lock(&store.gap).end, units: 0, entries: 0, stack: Vec::new() }
+    }
+
+    /// The memory that the marked squares would take as a tree.
+    pub fn tree_bytes(&self) -> u64 {
+        let leaves = (self.units as usize - self.entries) / (LEAF_UNITS as usize - 1);
+        tree_bytes(leaves, self.entries - leaves)
     }
 
     fn has(&self, handle: Handle) -> bool {
@@ -99,7 +106,7 @@ impl Marks {
 }
 
 /// Where each marked square goes: nodes slide to the bottom, and leaves to the top.
-struct Moves {
+pub struct Moves {
     marks: Marks,
     /// The number of marks before each word of bits.
     ranks: Vec<u32>,
@@ -124,7 +131,8 @@ impl Moves {
         }
     }
 
-    fn result(&self, handle: Handle) -> Option<Handle> {
+    /// The new handle of a square, if it was kept.
+    pub fn result(&self, handle: Handle) -> Option<Handle> {
         (handle != UNKNOWN && self.marks.has(handle)).then(|| self.destination(handle))
     }
 
@@ -142,17 +150,14 @@ impl Moves {
 }
 
 impl Store {
-    /// Drops every square that is not marked, and returns the new handle of `root`.
-    ///
-    /// If it is cancelled, the store is left in pieces and must be dropped.
-    pub fn collect(&mut self, marks: Marks, root: Handle, epoch: u32, control: &Control) -> Result<Handle> {
+    /// Drops every square that is not marked, and says where the others went. The table must then be filled anew.
+    pub fn compact(&mut self, marks: Marks, epoch: u32) -> Moves {
         self.dismiss_workers();
         let (units, first_leaf) = (self.arena.units(), marks.first_leaf);
         let moves = Moves::new(marks, units);
         let marked = |word: usize| set_bits(moves.marks.bits[word]).map(move |bit| (word * 64 + bit) as Handle);
         let mut gap = FIRST..units;
         for word in 0..=((first_leaf as usize - 1) / 64) {
-            control.check()?;
             for handle in marked(word).filter(|&handle| handle < first_leaf) {
                 let node = moves.moved(self.arena.view().node(handle), epoch);
                 self.arena.overwrite_node(gap.start, node);
@@ -160,7 +165,6 @@ impl Store {
             }
         }
         for word in (first_leaf as usize / 64..moves.ranks.len()).rev() {
-            control.check()?;
             let leaves = set_bits(moves.marks.bits[word].reverse_bits()).map(|bit| (word * 64 + 63 - bit) as Handle);
             for handle in leaves.filter(|&handle| handle >= first_leaf) {
                 gap.end -= LEAF_UNITS;
@@ -171,7 +175,13 @@ impl Store {
         self.arena.release(gap.clone());
         *lock(&self.gap) = gap.clone();
         self.survivors = self.used();
-        self.clock = 1.into();
+        (self.clock, self.is_indexed) = (1.into(), false);
+        moves
+    }
+
+    /// Fills the table anew, just after [`Store::compact`].
+    pub fn reindex(&mut self, control: &Control) -> Result<()> {
+        let (gap, units) = (lock(&self.gap).clone(), self.arena.units());
         for part in self.table.chunks(1 << 16) {
             control.check()?;
             part.iter().for_each(|slot| slot.store(0, Relaxed));
@@ -182,14 +192,17 @@ impl Store {
             (gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.view().leaf(handle).hash(), handle)),
             control,
         )?;
-        Ok(moves.destination(root))
+        self.is_indexed = true;
+        Ok(())
     }
 
     /// Enters squares in the table, each a few turns after its slot was asked for.
     fn index(&self, squares: impl Iterator<Item = (u32, Handle)>, control: &Control) -> Result<()> {
         let mut waiting = [0; 16];
         for (turn, (hash, handle)) in squares.enumerate() {
-            control.check()?;
+            if turn % 1024 == 0 {
+                control.check()?;
+            }
             prefetch_home(&self.table, hash);
             let due = std::mem::replace(&mut waiting[turn % 16], entry(hash, handle));
             if due != 0 {

@@ -1,7 +1,7 @@
 //! The two kinds of square that the store interns: nodes, by their children, and leaves.
 
-use super::arena::{Handle, LEAF_UNITS, Node, UNKNOWN, Vacancy, View};
-use crate::pattern::{Leaf, Quad};
+use super::arena::{Handle, LEAF_UNITS, Node, Quad, UNKNOWN, Vacancy, View};
+use crate::pattern::Leaf;
 
 /// What can be interned.
 pub trait Key: PartialEq {
@@ -63,13 +63,7 @@ impl Key for Leaf {
 
     #[inline(always)]
     fn mix(&self) -> u64 {
-        let (mut sum, mut salt) = (0u64, 0xa409_3822_299f_31d1u64);
-        for [first, second] in self.0.as_chunks().0.iter().map(halves) {
-            salt = salt.wrapping_mul(0x9e37_79b9_7f4a_7c15);
-            let product = u128::from(first ^ salt) * u128::from(second ^ salt.rotate_left(29));
-            sum = sum.wrapping_add(product as u64 ^ (product >> 64) as u64);
-        }
-        sum
+        Leaf::mix(self)
     }
     #[inline(always)]
     fn stored(arena: View<'_>, handle: Handle) -> &Self {

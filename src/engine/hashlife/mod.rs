@@ -13,21 +13,25 @@ mod root;
 mod solve;
 mod store;
 mod table;
+mod transfer;
 
-use std::sync::Mutex;
+use std::sync::{Arc, Mutex};
 
+use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Control, Engine, Kernel, Limits, Workers};
+use super::{Engine, Tools, Turn};
+use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, LEAF_LEVEL, Rect};
 use arena::{Handle, UNIT};
 use collect::Marks;
 use crew::Crew;
 use pass::{Pass, Stop};
 use root::Root;
 use store::{Full, Store, lock};
+use transfer::{Import, Twin, export, tree_bytes};
 
 /// The most nodes solved together, while memory allows.
 const BATCH: usize = 1024;
@@ -39,231 +43,254 @@ const KEPT: f64 = 0.45;
 const CHOKED: f64 = 0.9;
 /// Memory that a pattern's own tree may take beside the limit.
 const SLACK: u64 = 8 << 20;
+/// The most levels that a tree is made higher than it need be, to share squares with the one before.
+const SPARE_LEVELS: u32 = 8;
 
 /// The engine for the infinite plane.
 pub struct Hashlife {
-    kernel: Kernel,
-    alternates: bool,
-    limits: Limits,
-    workers: Workers,
-    /// `None` before the first step, and after a collection or a growth that was cut short.
-    store: Option<Store>,
+    tools: Arc<Tools>,
+    store: Store,
     root: Root,
+    /// Whether the root is of an odd generation.
+    odd: bool,
     /// The length and parity of the step that partial results are for, and its number.
     step: (BigUint, bool),
     epoch: u32,
+    twin: Option<Twin>,
+    /// About the memory that trees of the pattern take: the last one, and what the next adds to it.
+    tree_bytes: [u64; 2],
+    /// The populations of nodes, until they move.
+    counted: AHashMap<Handle, u64>,
 }
 
 impl Hashlife {
-    /// `alternates` says that even and odd generations have different rules.
-    pub fn new(kernel: Kernel, alternates: bool, limits: Limits) -> Self {
-        Self {
-            kernel,
-            alternates,
-            limits,
-            workers: Workers::new(&limits),
-            store: None,
-            root: Root::default(),
-            step: Default::default(),
-            epoch: 0,
-        }
+    /// Fails if the system has no addresses to spare.
+    pub fn new(tools: Arc<Tools>) -> Result<Self> {
+        let store = Store::new(tools.limits.memory).ok_or(tools.limits.exceeded())?;
+        let (root, odd, step, epoch, twin, tree_bytes, counted) = Default::default();
+        Ok(Self { tools, store, root, odd, step, epoch, twin, tree_bytes, counted })
     }
 
-    fn store(&mut self) -> Result<&mut Store> {
-        if self.store.is_none() {
-            self.store = Store::new(self.limits.memory);
+    /// Leaves memory for others, and mends what a cancellation has left undone.
+    fn prepare(&mut self, turn: &Turn) -> Result<()> {
+        let others = turn.held + (self.tree_bytes[0] + self.tree_bytes[1]).saturating_sub(SLACK);
+        self.store.reserved = u32::try_from(others / UNIT as u64).unwrap_or(u32::MAX);
+        if !self.store.is_indexed && !self.collect_useful(&[], turn.control)? {
+            self.keep_only_root(turn.control)?;
         }
-        self.store.as_mut().ok_or(self.limits.exceeded())
+        Ok(())
     }
 
     /// Grows the table, or collects. Returns false if the root and `pinned` leave no room to work.
     fn make_room(&mut self, pinned: &[Handle], control: &Control) -> Result<bool> {
-        if self.store()?.wants_larger_table() {
-            return self.grow_table(control).map(|()| true);
+        if !self.store.wants_larger_table() {
+            return self.collect_useful(pinned, control);
         }
-        let (root, epoch) = (self.root.handle, self.epoch);
-        let store = self.store()?;
-        let mut marks = Marks::new(store);
-        marks.keep(store, root, control)?;
-        pinned.iter().try_for_each(|&node| marks.keep_solved(store, node, epoch, control))?;
-        let needed = marks.fullness(store);
+        self.store.arena.prefer_huge_pages();
+        let pool = self.tools.workers.pool(self.store.used() as usize >= 16 * LONG_STEP);
+        self.store.table.grow(pool, control).ok_or(self.tools.limits.exceeded())?;
+        self.store.is_indexed = !control.is_cancelled();
+        if self.store.is_indexed { Ok(true) } else { Err(Error::Cancelled) }
+    }
+
+    /// Keeps the root, `pinned`, and what else is useful. Returns false if the first two leave no room to work.
+    fn collect_useful(&mut self, pinned: &[Handle], control: &Control) -> Result<bool> {
+        let mut marks = self.needed(pinned, control)?;
+        let needed = marks.fullness(&self.store);
         if needed > CHOKED {
             return Ok(false);
         }
-        marks.keep_useful(store, KEPT.max(needed + (CHOKED - needed) / 4.0), epoch, control)?;
-        let roomy = marks.fullness(store) <= CHOKED;
-        if !roomy {
-            marks = Marks::new(store);
-            marks.keep(store, root, control)?;
-            pinned.iter().try_for_each(|&node| marks.keep_solved(store, node, epoch, control))?;
+        marks.keep_useful(&mut self.store, KEPT.max(needed + (CHOKED - needed) / 4.0), self.epoch, control)?;
+        if marks.fullness(&self.store) > CHOKED {
+            marks = self.needed(pinned, control)?;
         }
-        self.collect(marks, control)?;
-        Ok(true)
+        self.collect(marks, control).map(|()| true)
     }
 
-    fn grow_table(&mut self, control: &Control) -> Result<()> {
-        if let Some(mut store) = self.store.take() {
-            store.arena.prefer_huge_pages();
-            let pool = self.workers.pool(store.used() as usize >= 16 * LONG_STEP);
-            store.table.grow(pool, control).ok_or(self.limits.exceeded())?;
-            control.check()?;
-            self.store = Some(store);
-        }
-        Ok(())
+    fn keep_only_root(&mut self, control: &Control) -> Result<()> {
+        let marks = self.needed(&[], control)?;
+        self.collect(marks, control)
+    }
+
+    /// Marks the root, and `pinned` with their results.
+    fn needed(&self, pinned: &[Handle], control: &Control) -> Result<Marks> {
+        let mut marks = Marks::new(&self.store);
+        marks.keep(&self.store, self.root.handle, control)?;
+        pinned.iter().try_for_each(|&node| marks.keep_solved(&self.store, node, self.epoch, control))?;
+        Ok(marks)
     }
 
     fn collect(&mut self, marks: Marks, control: &Control) -> Result<()> {
-        if let Some(mut store) = self.store.take() {
-            self.root.handle = store.collect(marks, self.root.handle, self.epoch, control)?;
-            self.store = Some(store);
-        }
-        Ok(())
+        let moves = self.store.compact(marks, self.epoch);
+        self.root.handle = moves.result(self.root.handle).expect("the root is always kept");
+        self.twin = self.twin.take().and_then(|twin| Some(Twin { handle: moves.result(twin.handle)?, ..twin }));
+        self.counted = AHashMap::new();
+        self.store.reindex(control)
     }
 
     /// Replaces the root by what `change` makes of it, making room if that is needed.
     fn change_root(&mut self, control: &Control, change: impl Fn(&Root, &Store) -> Result<Root, Full>) -> Result<()> {
         let mut collections = 0;
         loop {
-            let root = self.root.clone();
-            let store = self.store()?;
-            if let Ok(changed) = change(&root, store) {
+            if let Ok(changed) = change(&self.root, &self.store) {
                 self.root = changed;
                 return Ok(());
             }
-            if store.wants_larger_table() {
-                self.make_room(&[], control)?;
-                continue;
-            }
-            collections += 1;
+            collections += u32::from(!self.store.wants_larger_table());
             match collections {
-                1 if self.make_room(&[], control)? => {}
+                _ if self.store.wants_larger_table() => _ = self.make_room(&[], control)?,
+                1 if self.collect_useful(&[], control)? => {}
                 1 | 2 => self.keep_only_root(control)?,
-                _ => return Err(self.limits.exceeded()),
+                _ => return Err(self.tools.limits.exceeded()),
             }
         }
     }
 
-    fn root_marks(&mut self, control: &Control) -> Result<Marks> {
-        let root = self.root.handle;
-        let store = self.store()?;
-        let mut marks = Marks::new(store);
-        marks.keep(store, root, control)?;
-        Ok(marks)
+    /// Narrows the root as far as its cells and the room in the store allow.
+    fn narrow(&mut self) {
+        while let Ok(Some(narrower)) = self.root.narrowed(&self.store) {
+            self.root = narrower;
+        }
     }
 
-    fn keep_only_root(&mut self, control: &Control) -> Result<()> {
-        let marks = self.root_marks(control)?;
-        self.collect(marks, control)
-    }
-
-    /// Narrows the root as far as its cells allow.
-    fn narrow(&mut self, control: &Control) -> Result<()> {
-        self.change_root(control, |root, store| {
-            let mut root = root.clone();
-            while let Some(narrower) = root.narrowed(store)? {
-                root = narrower;
-            }
-            Ok(root)
-        })
-    }
-
-    /// Advances the root by any number of generations, in one pass.
-    fn leap(&mut self, generations: &BigUint, odd: bool, control: &Control) -> Result<()> {
-        if generations.is_zero() || self.root.handle == 0 {
+    /// Advances the root by any number of generations in one pass, or leaves it as it was.
+    fn leap(&mut self, generations: &BigUint, turn: &Turn) -> Result<()> {
+        if self.root.handle == 0 {
             return Ok(());
         }
+        let odd = self.odd && self.tools.kernel.alternates();
         if (&self.step.0, self.step.1) != (generations, odd) {
-            self.step = (generations.clone(), odd);
-            self.epoch += 1;
+            if self.epoch == u32::MAX {
+                // Before the numbers start again, a collection forgets the partial results of every step but number 0.
+                (self.step, self.epoch) = Default::default();
+                let marks = self.needed(&[], &Control::default())?;
+                self.collect(marks, turn.control)?;
+            }
+            (self.step, self.epoch) = ((generations.clone(), odd), self.epoch + 1);
         }
         // The cells must lie in the middle quarter, and have no time to leave the middle half.
+        self.narrow();
         let level = (self.root.level + 2).max((generations - 1u32).bits() as u32 + 3);
         while self.root.level < level {
-            control.check()?;
-            self.change_root(control, Root::widened)?;
+            turn.check()?;
+            self.change_root(turn.control, Root::widened)?;
         }
-        let (mut batch, mut is_long) = (BATCH, false);
+        let (tools, mut batch, mut is_long) = (self.tools.clone(), BATCH, false);
         loop {
-            let store = self.store.as_ref().ok_or(Error::Cancelled)?;
-            let pool = self.workers.pool(is_long && batch == BATCH);
-            let may_share = !is_long && self.limits.thread_count() > 1;
-            let budget = if may_share { (LONG_STEP / self.kernel.cost()) as u64 } else { u64::MAX };
-            let (pinned, crew) = (Mutex::default(), Crew::new(self.limits.thread_count()));
-            let (kernel, epoch) = (&self.kernel, self.epoch);
-            let pass = Pass { store, kernel, generations, epoch, odd, batch, budget, control, pinned, crew };
+            let (store, kernel, epoch, threads) = (&self.store, &tools.kernel, self.epoch, tools.limits.thread_count());
+            let pool = tools.workers.pool(is_long && batch == BATCH);
+            let budget = if !is_long && threads > 1 { (LONG_STEP / kernel.cost()) as u64 } else { u64::MAX };
+            let (pinned, crew) = (Mutex::default(), Crew::new(threads));
+            let pass = Pass { store, kernel, generations, epoch, odd, batch, budget, turn, pinned, crew };
             match pass.centre(self.root.handle, level, pool) {
                 Ok(centre) => {
                     self.root = self.root.centre(centre);
-                    return self.narrow(control);
+                    self.narrow();
+                    return Ok(());
                 }
                 Err(Stop::Cancelled) => return Err(Error::Cancelled),
                 Err(Stop::Long) => is_long = true,
                 Err(Stop::Full) => {
                     let pinned = std::mem::take(&mut *lock(&pass.pinned));
-                    if !self.make_room(&pinned, control)? {
+                    turn.check()?;
+                    if !self.make_room(&pinned, turn.control)? {
                         // Smaller batches hold less work in progress.
                         batch /= 32;
-                        if batch == 0 || !self.make_room(&[], control)? {
-                            return Err(self.limits.exceeded());
+                        if batch == 0 || !self.make_room(&[], turn.control)? {
+                            return Err(tools.limits.exceeded());
                         }
                     }
                 }
             }
         }
     }
-
-    /// Copies the root out, after freeing memory for the copy if there is too little.
-    fn snapshot(&mut self, held: u64, control: &Control) -> Result<Cells> {
-        let limits = self.limits;
-        let fits = |store: &Store, units: u32| {
-            store.bytes() + held + u64::from(units) * UNIT as u64 * 5 / 4 <= limits.memory + SLACK
-        };
-        let store = self.store()?;
-        if !fits(store, store.used()) {
-            let marks = self.root_marks(control)?;
-            let units = marks.units;
-            if !fits(self.store()?, units) {
-                self.collect(marks, control)?;
-                if !fits(self.store()?, units) {
-                    return Err(limits.exceeded());
-                }
-            }
-        }
-        let root = self.root.clone();
-        let cells = root.cells(self.store()?, control);
-        control.check().map(|()| cells)
-    }
 }
 
 impl Engine for Hashlife {
-    fn advance(
-        &mut self,
-        cells: &Cells,
-        resumed: bool,
-        generations: &BigUint,
-        odd: bool,
-        control: &Control,
-    ) -> Result<Cells> {
-        let renumber = self.epoch > u32::MAX - 4;
-        if renumber {
-            (self.store, self.step, self.epoch) = Default::default();
+    fn load(&mut self, cells: &Cells, odd: bool, turn: &Turn) -> Result<()> {
+        let cells = if cells.level == LEAF_LEVEL { cells.widened() } else { cells.clone() };
+        (self.root, self.odd) = (Root::default(), odd);
+        self.prepare(turn)?;
+        let root = |handle| Root { handle, level: cells.level, corner: [cells.x.clone(), cells.y.clone()] };
+        let twin = self.twin.take().filter(|twin| twin.cells.same_frame(&cells));
+        match twin.and_then(|twin| Import::new(&cells, Some(&twin), self.store.arena.view()).store(&self.store).ok()) {
+            Some(handle) => self.root = root(handle),
+            None => {
+                let import = Import::new(&cells, None, self.store.arena.view());
+                self.tree_bytes = [import.tree_bytes(), 0];
+                self.prepare(turn)?;
+                self.change_root(turn.control, |_, store| import.store(store).map(root))?;
+            }
         }
-        let held = cells.tree.bytes();
-        self.store()?.reserved = u32::try_from(held.saturating_sub(SLACK) / UNIT as u64).unwrap_or(u32::MAX);
-        if !resumed || renumber {
-            self.root = Root::default();
-            self.change_root(control, |_, store| Root::load(store, cells))?;
-            self.narrow(control)?;
+        self.twin = Some(Twin { cells, handle: self.root.handle });
+        Ok(())
+    }
+
+    fn advance(&mut self, left: &mut BigUint, turn: &Turn) -> Result<()> {
+        self.prepare(turn)?;
+        while !left.is_zero() {
+            // If rules alternate, full results are an even number of generations, and all start from an even one.
+            let generations = match self.tools.kernel.alternates() {
+                true if self.odd || left.bits() == 1 => BigUint::from(1u32),
+                true => &*left >> 1 << 1,
+                false => left.clone(),
+            };
+            self.leap(&generations, turn)?;
+            self.odd ^= generations.bit(0);
+            *left -= generations;
         }
-        if self.alternates {
-            // Full results are an even number of generations, and all start from an even one.
-            let rest = generations - u32::from(odd);
-            self.leap(&u32::from(odd).into(), true, control)?;
-            self.leap(&(&rest >> 1 << 1), false, control)?;
-            self.leap(&u32::from(rest.bit(0)).into(), false, control)?;
-        } else {
-            self.leap(generations, false, control)?;
+        Ok(())
+    }
+
+    fn make_room_for_cells(&mut self, turn: &Turn) -> Result<()> {
+        let room = (self.tools.limits.memory + SLACK).saturating_sub(turn.held + self.tree_bytes[0]);
+        if self.store.bytes() + tree_bytes(0, self.store.used() as usize) <= room {
+            return Ok(());
         }
-        self.snapshot(held, control)
+        let bytes = self.needed(&[], turn.control)?.tree_bytes();
+        if self.store.bytes() + bytes > room && self.store.bytes() / 2 + bytes <= room {
+            self.collect_useful(&[], turn.control)?;
+        }
+        if self.store.bytes() + bytes > room {
+            self.keep_only_root(turn.control)?;
+        }
+        if self.store.bytes() + bytes > room {
+            return Err(self.tools.limits.exceeded());
+        }
+        self.tree_bytes[0] = bytes;
+        Ok(())
+    }
+
+    fn cells(&mut self) -> Cells {
+        let mut root = self.root.clone();
+        let wanted =
+            self.twin.as_ref().map(|twin| twin.cells.level).filter(|&level| level <= root.level + SPARE_LEVELS);
+        while self.store.is_indexed
+            && Some(root.level) < wanted
+            && let Ok(wider) = root.widened(&self.store)
+        {
+            root = wider;
+        }
+        let twin = self.twin.as_ref().filter(|twin| root.same_frame(&twin.cells));
+        let (cells, added) = export(&root, twin, self.store.arena.view());
+        self.tree_bytes = [if twin.is_some() { self.tree_bytes[0].max(added) } else { added }, added];
+        self.twin = Some(Twin { cells: cells.clone(), handle: root.handle });
+        cells
+    }
+
+    fn population(&mut self) -> BigUint {
+        // A table that is emptied now and then stays small beside the store, and in the cache.
+        if self.counted.len() as u64 > (self.tools.limits.memory >> 11).min(1 << 20) {
+            self.counted.clear();
+        }
+        self.root.population(self.store.arena.view(), &mut self.counted)
+    }
+
+    fn bounds(&mut self) -> Option<Rect> {
+        self.root.bounds(self.store.arena.view())
+    }
+
+    fn bytes(&self) -> u64 {
+        self.store.bytes() + self.tree_bytes[0]
     }
 }

@@ -11,7 +11,8 @@ use rayon::ThreadPool;
 use super::arena::{Handle, Node, UNKNOWN};
 use super::crew::Crew;
 use super::store::{Full, Store, Worker, lock};
-use crate::engine::{Control, Kernel};
+use crate::engine::Turn;
+use crate::engine::kernel::Kernel;
 
 /// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
 pub enum Stop {
@@ -19,7 +20,7 @@ pub enum Stop {
     Full,
     /// The budget is spent.
     Long,
-    /// The caller gave up.
+    /// The caller gave up, or the turn is over.
     Cancelled,
 }
 
@@ -82,7 +83,7 @@ pub struct Pass<'a> {
     /// The most nodes to solve before stopping to call other threads.
     pub budget: u64,
     /// Cancellation and progress.
-    pub control: &'a Control,
+    pub turn: &'a Turn<'a>,
     /// After a stop: the nodes that were being worked on, which a collection must keep.
     pub pinned: Mutex<Vec<Handle>>,
     /// The threads, which hand each other claimed nodes.
@@ -116,7 +117,7 @@ impl Pass<'_> {
 
     /// Fails if the caller has given up, or if another thread has found the store full.
     pub(super) fn check(&self) -> Result<(), Stop> {
-        if self.control.is_cancelled() {
+        if self.turn.check().is_err() {
             return Err(Stop::Cancelled);
         }
         if self.crew.is_dismissed() { Err(Stop::Full) } else { Ok(()) }

@@ -1,13 +1,14 @@
-//! The pattern inside the store: copying it in and out, and giving it room to grow.
+//! The pattern inside the store: measuring it, and giving it room to grow.
 
 use std::array;
 
-use num_bigint::BigInt;
+use ahash::AHashMap;
+use num_bigint::{BigInt, BigUint};
 
-use super::arena::Handle;
+use super::arena::{Handle, Quad, View};
 use super::store::{Full, Store};
-use crate::engine::Control;
-use crate::pattern::{Cells, LEAF_LEVEL, Quad, Tree};
+use crate::pattern::walk::{Square, fold, margins};
+use crate::pattern::{Cells, EXACT_LEVEL, LEAF_LEVEL, Rect};
 
 /// A node with its place on the plane. It is above the leaves.
 #[derive(Clone, Default)]
@@ -21,28 +22,35 @@ pub struct Root {
 }
 
 impl Root {
-    /// Copies cells into the store.
-    pub fn load(store: &Store, cells: &Cells) -> Result<Self, Full> {
-        let mut handles = store.intern_all(cells.tree.leaves(), LEAF_LEVEL)?;
-        let level = cells.tree.level() + 1;
-        let above_root = vec![[0; 4], [cells.tree.root(), 0, 0, 0]];
-        for (nodes, level) in cells.tree.levels().iter().chain([&above_root]).zip(LEAF_LEVEL + 1..) {
-            let keys: Vec<Quad> = nodes.iter().map(|quad| quad.map(|child| handles[child as usize])).collect();
-            handles = store.intern_all(&keys, level)?;
-        }
-        Ok(Self { handle: handles[1], level, corner: [cells.x.clone(), cells.y.clone()] })
+    /// Whether it is the same square of the plane as a tree.
+    pub fn same_frame(&self, cells: &Cells) -> bool {
+        (self.level, &self.corner[0], &self.corner[1]) == (cells.level, &cells.x, &cells.y)
     }
 
-    /// Copies the cells out of the store. They are meaningless if `control` was cancelled.
-    pub fn cells(&self, store: &Store, control: &Control) -> Cells {
-        if self.handle == 0 {
-            return Cells::default();
-        }
-        let split = |_, node| {
-            store.arena.view().node(node).children.map(|child| (child != 0 && !control.is_cancelled()).then_some(child))
+    /// The number of live cells. `counted` remembers it for the nodes that are small enough.
+    pub fn population(&self, arena: View<'_>, counted: &mut AHashMap<Handle, u64>) -> BigUint {
+        let known = |level, handle| {
+            (handle == 0 || level <= EXACT_LEVEL).then(|| BigUint::from(count(arena, level, handle, counted)))
         };
-        let tree = Tree::grow_distinct(self.level, self.handle, split, |leaf| *store.arena.view().leaf(leaf));
-        Cells::new(tree, self.corner[0].clone(), self.corner[1].clone())
+        fold(
+            self.level,
+            self.handle,
+            known,
+            |_, handle| arena.node(handle).children,
+            |square| match square {
+                Square::Leaf(handle) => arena.leaf(handle).population().into(),
+                Square::Branch(_, quarters) => quarters.into_iter().sum(),
+            },
+        )
+    }
+
+    /// The smallest rectangle that holds every live cell.
+    pub fn bounds(&self, arena: View<'_>) -> Option<Rect> {
+        (self.handle != 0).then(|| {
+            let split = |handle| arena.node(handle).children.map(|child| (child != 0).then_some(child));
+            let margins = margins(self.level, self.handle, LEAF_LEVEL, split, |leaf| arena.leaf(leaf).margins());
+            Rect::inside_square(&self.corner[0], &self.corner[1], self.level, margins)
+        })
     }
 
     /// The root whose node is `handle`, the centre of this one.
@@ -81,4 +89,23 @@ impl Root {
         let centre: Quad = array::from_fn(|quarter| quarters[quarter][3 - quarter]);
         Ok(Some(self.centre(store.intern_all(&[centre], self.level - 1)?[0])))
     }
+}
+
+fn count(arena: View<'_>, level: u32, handle: Handle, counted: &mut AHashMap<Handle, u64>) -> u64 {
+    if handle == 0 {
+        return 0;
+    }
+    if level == LEAF_LEVEL {
+        return arena.leaf(handle).population();
+    }
+    if let Some(&population) = counted.get(&handle) {
+        return population;
+    }
+    let children = arena.node(handle).children;
+    children.iter().for_each(|&child| {
+        if level - 1 == LEAF_LEVEL { arena.prefetch_leaf(child) } else { arena.prefetch_node(child) }
+    });
+    let population = children.iter().map(|&child| count(arena, level - 1, child, counted)).sum();
+    counted.insert(handle, population);
+    population
 }

@@ -3,10 +3,10 @@
 use std::array;
 use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use super::arena::Handle;
+use super::arena::{Handle, Quad};
 use super::pass::{Pass, Stop, Stride, Task};
 use super::store::{Full, Worker, lock};
-use crate::pattern::{LEAF_LEVEL, Quad};
+use crate::pattern::LEAF_LEVEL;
 
 /// The level of a square of four leaves, which the kernel advances directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
@@ -15,7 +15,7 @@ impl Pass<'_> {
     /// Computes and stores the results of one batch.
     pub(super) fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
         self.check()?;
-        self.control.report(task.share.start);
+        self.turn.report(task.share.start);
         let arena = self.store.arena.view();
         worker.with_scratch(5 * jobs.len(), |worker, mut scratch| {
             let results = carve::<1>(&mut scratch, jobs.len()).as_flattened_mut();

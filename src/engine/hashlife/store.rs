@@ -5,10 +5,11 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::arena::{Arena, FIRST, HUGE_PAGE, Handle, LEAF_UNITS, Node, UNIT, Vacancy};
+use super::arena::{Arena, FIRST, Handle, LEAF_UNITS, Node, Quad, UNIT, Vacancy};
 use super::key::Key;
 use super::table::{Table, entry, guess, home, prefetch_home};
-use crate::pattern::{Leaf, Quad};
+use crate::engine::pages::HUGE_PAGE;
+use crate::pattern::Leaf;
 
 /// The units that a thread takes from the arena at a time.
 const CHUNK: u32 = 256;
@@ -78,6 +79,8 @@ pub struct Store {
     pub(super) clock: AtomicU8,
     /// The units that were in use just after the last collection.
     pub(super) survivors: u32,
+    /// False after a growth or a collection that was cut short. Squares can still be read, but not found.
+    pub(super) is_indexed: bool,
     /// Whether the gap has narrowed much since the pages ahead were touched.
     pages_due: AtomicBool,
 }
@@ -105,6 +108,7 @@ impl Store {
             reserved: 0,
             clock: 1.into(),
             survivors: 0,
+            is_indexed: true,
             pages_due: false.into(),
         };
         store.insert_empty_squares();

@@ -11,8 +11,9 @@ use std::sync::atomic::Ordering::{Acquire, Relaxed};
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::arena::{Handle, Slots, prefetch};
-use crate::engine::Control;
+use super::arena::Handle;
+use crate::control::Control;
+use crate::engine::pages::{Pages, prefetch};
 
 /// The slots of a new table, which small work never outgrows.
 const FIRST_LENGTH: usize = 1 << 14;
@@ -23,7 +24,7 @@ const BLOCK: usize = 1 << 13;
 
 /// Slots that are 0 when free.
 pub struct Table {
-    slots: Slots,
+    slots: Pages<AtomicU64>,
     length: usize,
     longest: usize,
 }
@@ -66,7 +67,7 @@ impl Table {
     /// A small table that may grow to this many slots. `None` if the system refuses the memory.
     pub fn new(longest: usize) -> Option<Self> {
         let length = longest.min(FIRST_LENGTH);
-        Some(Self { slots: Slots::new(length)?, length, longest })
+        Some(Self { slots: Pages::new(length)?, length, longest })
     }
 
     /// Whether it is short of its greatest length.
@@ -90,10 +91,11 @@ impl Table {
         slots[place].store(entry, Relaxed);
     }
 
-    /// Grows the table. After a cancellation, or `None` for want of memory, it must be dropped.
+    /// Grows the table. `None` if the system refuses the memory. After a cancellation it must be filled anew.
     pub fn grow(&mut self, pool: Option<&ThreadPool>, control: &Control) -> Option<()> {
         let old = self.length;
         let wanted = SECOND_LENGTH.max(2 * old);
+        let larger = if self.slots.len() < self.longest { Some(Pages::new(self.longest)?) } else { None };
         self.length = if 2 * wanted > self.longest { self.longest } else { wanted };
         let (mut strays, mut unmoved) = (Vec::new(), old);
         // Each round empties the upper half of what is left, into slots that lie wholly above it.
@@ -110,8 +112,9 @@ impl Table {
             unmoved = half.start;
         }
         strays.extend(self.drain(0..unmoved));
-        if self.slots.len() < self.length {
-            self.slots = Slots::new(self.longest)?;
+        if let Some(larger) = larger {
+            larger.prefer_huge();
+            self.slots = larger;
         }
         strays.into_iter().for_each(|entry| self.insert(entry));
         Some(())

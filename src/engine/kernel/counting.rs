@@ -1,7 +1,7 @@
 //! Rules that depend only on the number of neighbours: bit-sliced adders, then a lookup.
 
+use super::bands::{Band, Bands, beside};
 use super::lanes::{Lanes, Words};
-use super::squares::Bands;
 use super::{Logic, Square};
 
 /// The last stage of a counting rule.
@@ -65,11 +65,16 @@ fn sums<V: Lanes>(cell: V, before: Sum<V>, here: Sum<V>, after: Sum<V>) -> [V; 5
     [cell, units, carry, twos, fours]
 }
 
-/// What a verdict takes, from the rows above each row of a band, its own, and those below.
+/// What a verdict takes, for a band.
 #[inline(always)]
-pub fn band_sums<V: Lanes>([above, row, below]: [V; 3]) -> [V; 5] {
+pub fn band_sums<V: Lanes>(Band { rows: [above, row, below], sides, .. }: Band<V>) -> [V; 5] {
     let [units, twos] = above.add(row, below);
-    sums(row, [units.shift_up(1), twos.shift_up(1)], [units, twos], [units.shift_down(1), twos.shift_down(1)])
+    let [side_units, side_twos] = match sides {
+        Some([above, row, below]) => above.add(row, below).map(Some),
+        None => [None; 2],
+    };
+    let ([west_units, east_units], [west_twos, east_twos]) = (beside(units, side_units), beside(twos, side_twos));
+    sums(row, [west_units, west_twos], [units, twos], [east_units, east_twos])
 }
 
 #[inline(always)]
@@ -81,9 +86,9 @@ impl<T: Verdict> Logic for T {
     const IS_CHEAP: bool = true;
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
-        while let Some((start, rows)) = bands.take::<V>() {
-            bands.put(start, self.next(band_sums(rows)));
+    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
+        while let Some(band) = bands.take::<V>() {
+            bands.put(band.start, self.next(band_sums(band)));
         }
     }
 

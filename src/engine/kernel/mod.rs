@@ -1,4 +1,4 @@
-//! The bit-parallel kernel that both engines share.
+//! The bit-parallel kernel that the engines share.
 //!
 //! An engine writes its inner loop once, as a [`Job`]. [`Kernel::run`] compiles it for every
 //! instruction set and every kind of rule, and picks one at run time.
@@ -7,6 +7,7 @@
 mod assemble_avx2;
 #[cfg(target_arch = "x86_64")]
 mod assemble_avx512;
+mod bands;
 #[cfg(target_arch = "x86_64")]
 mod binary;
 mod circuit;
@@ -23,13 +24,14 @@ mod x86;
 
 use std::cell::Cell;
 
+pub use bands::{Band, Bands, eight_rows};
 pub use lanes::{LANES, Lanes, Words};
 
 use crate::pattern::Leaf;
 use crate::rule::{Rule, Table};
 use circuit::{Circuit, Running, Wires};
 use counting::{Conway, Totals};
-use squares::{Bands, Squares};
+use squares::Squares;
 use wired::Wired;
 
 /// 64×64 cells. Row r is lane r / 8 of vector r % 8, so that vertical neighbours are whole vectors.
@@ -48,7 +50,7 @@ pub trait Logic {
     fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]);
 
     /// Steps every band that is due.
-    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands);
+    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands);
 }
 
 /// An inner loop. `run` must be `#[inline(always)]`, to take on its caller's instruction set.
@@ -172,6 +174,11 @@ impl Kernel {
         let alternates = tables[0] != tables[1];
         let rule = Compiled::new(&tables[..=usize::from(alternates)], path);
         Self { path, rule, alternates }
+    }
+
+    /// Whether even and odd generations have different rules.
+    pub fn alternates(&self) -> bool {
+        self.alternates
     }
 
     /// About how many times longer a generation takes than under Conway's rule.

@@ -2,7 +2,8 @@
 
 use std::array;
 
-use super::lanes::{LANES, Lanes, Words};
+use super::bands::{Band, Bands, eight_rows};
+use super::lanes::{LANES, Lanes};
 use super::{Job, Logic};
 use crate::pattern::Leaf;
 
@@ -70,12 +71,13 @@ fn by_bands<V: Lanes, L: Logic>(
     let [mut now, mut next] = copies.each_mut();
     let mut changed = 0;
     for start in (0..64).step_by(LANES) {
-        changed |= u64::from(band::<V>(now, start).occupied_lanes()) << start;
+        changed |= u64::from(eight_rows::<V>(now, start).occupied_lanes()) << start;
     }
     for generation in 0..generations {
         let margin = 17 - generations + generation;
         let reach = !0 << (2 * margin) >> margin;
-        let mut bands = Bands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
+        let mut bands =
+            SquareBands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
         logic[rules[generation as usize % 2]].step_bands::<V>(&mut bands);
         // The first generation is compared with the start, which predicts the second only under the same rule.
         changed = if generation == 0 && alternates { !0 } else { bands.changed };
@@ -84,14 +86,7 @@ fn by_bands<V: Lanes, L: Logic>(
     Leaf::from_rows(|y| (now[y + 16] >> 16) as u32)
 }
 
-/// Eight rows that follow each other.
-#[inline(always)]
-fn band<V: Lanes>(rows: &[u64; 64], start: usize) -> V {
-    V::load(&Words(*rows[start..].first_chunk().expect("a band lies inside the square")))
-}
-
-/// One generation of a square, to be computed in at most eight bands of eight rows.
-pub struct Bands<'a> {
+struct SquareBands<'a> {
     now: &'a [u64; 64],
     next: &'a mut [u64; 64],
     /// The rows, and also the columns, that can still reach the centre.
@@ -102,22 +97,21 @@ pub struct Bands<'a> {
     changed: u64,
 }
 
-impl Bands<'_> {
-    /// The first row of the next band; then the rows above each of its rows, its own, and those below.
+impl Bands for SquareBands<'_> {
     #[inline(always)]
-    pub fn take<V: Lanes>(&mut self) -> Option<(usize, [V; 3])> {
+    fn take<V: Lanes>(&mut self) -> Option<Band<V>> {
         if self.due == 0 {
             return None;
         }
         let start = (self.due.trailing_zeros() as usize).clamp(1, 63 - LANES);
         self.due &= !(0xff << start);
-        Some((start, [band(self.now, start - 1), band(self.now, start), band(self.now, start + 1)]))
+        let rows = [eight_rows(self.now, start - 1), eight_rows(self.now, start), eight_rows(self.now, start + 1)];
+        Some(Band { start, rows, sides: None })
     }
 
-    /// Stores a band's next generation.
     #[inline(always)]
-    pub fn put<V: Lanes>(&mut self, start: usize, rows: V) {
-        let difference = (rows ^ band(self.next, start)) & V::splat(self.reach);
+    fn put<V: Lanes>(&mut self, start: usize, rows: V) {
+        let difference = (rows ^ eight_rows(self.next, start)) & V::splat(self.reach);
         self.changed |= u64::from(difference.occupied_lanes()) << start;
         self.next[start..start + LANES].copy_from_slice(&rows.words().0);
     }

@@ -1,9 +1,9 @@
 //! Counting rules whose last stage is a circuit of their own, much shorter than a lookup that fits all.
 
+use super::bands::Bands;
 use super::counting::{Totals, Verdict, band_sums};
 use super::lanes::{Lanes, Words};
 use super::native::NativeSquare;
-use super::squares::Bands;
 use super::wired::Gates;
 use super::{Logic, Square};
 use crate::rule::Table;
@@ -84,11 +84,11 @@ impl<G: Gates> Logic for Summed<G> {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
+    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
         let (mut starts, mut count) = ([0; 8], 0);
-        while let Some((start, rows)) = bands.take::<V>() {
-            self.questions.next(band_sums(rows));
-            (starts[count], count) = (start, count + 1);
+        while let Some(band) = bands.take::<V>() {
+            self.questions.next(band_sums(band));
+            (starts[count], count) = (band.start, count + 1);
         }
         answer::<V>(&mut self.gates, &mut self.questions, &mut self.answers);
         for (&start, words) in starts.iter().zip(&self.answers[..count]) {
@@ -113,7 +113,7 @@ impl Logic for &(NativeSquare, Totals) {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
+    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
         (&self.1).step_bands::<V>(bands);
     }
 }

@@ -1,7 +1,7 @@
 //! Rules that run as a circuit: lays out each cell's nine inputs for the gates.
 
+use super::bands::{Band, Bands, beside};
 use super::lanes::{Lanes, Words};
-use super::squares::Bands;
 use super::{Logic, Square};
 
 /// A circuit that can be run.
@@ -27,8 +27,9 @@ impl<G> Wired<G> {
 
 /// The west neighbours of some cells, the cells, and their east neighbours.
 #[inline(always)]
-fn line<V: Lanes>(row: V) -> [Words; 3] {
-    [row.shift_up(1).words(), row.words(), row.shift_down(1).words()]
+fn line<V: Lanes>(row: V, side: Option<V>) -> [Words; 3] {
+    let [west, east] = beside(row, side);
+    [west.words(), row.words(), east.words()]
 }
 
 impl<G: Gates> Logic for Wired<G> {
@@ -37,9 +38,9 @@ impl<G: Gates> Logic for Wired<G> {
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
         let lines = &mut self.lines.as_flattened_mut()[..10];
-        (lines[0], lines[9]) = (line(rows[7].previous_lanes()), line(rows[0].next_lanes()));
+        (lines[0], lines[9]) = (line(rows[7].previous_lanes(), None), line(rows[0].next_lanes(), None));
         for (three, &row) in lines[1..].iter_mut().zip(&*rows) {
-            *three = line(row);
+            *three = line(row, None);
         }
         let lines = lines.as_flattened();
         self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 3, &mut self.out);
@@ -54,10 +55,12 @@ impl<G: Gates> Logic for Wired<G> {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut Bands) {
+    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
         let (mut starts, mut count) = ([0; 8], 0);
-        while let Some((start, [above, row, below])) = bands.take::<V>() {
-            (starts[count], self.lines[count]) = (start, [line(above), line(row), line(below)]);
+        while let Some(Band { start, rows, sides }) = bands.take::<V>() {
+            let sides = sides.map_or([None; 3], |sides| sides.map(Some));
+            starts[count] = start;
+            self.lines[count] = [line(rows[0], sides[0]), line(rows[1], sides[1]), line(rows[2], sides[2])];
             count += 1;
         }
         if count > 0 {

@@ -56,6 +56,8 @@ macro_rules! vector {
     };
 }
 
+const LANE_NUMBERS: Words = Words([0, 1, 2, 3, 4, 5, 6, 7]);
+
 /// The four rows of a leaf that belong to vector `index` of a square.
 #[inline(always)]
 fn four_rows(leaf: &Leaf, index: usize) -> __m128i {
@@ -104,6 +106,10 @@ impl Lanes for Avx2 {
     fn shift_down(self, bits: u32) -> Self {
         let bits = Self::splat(bits.into());
         Self(halves!(_mm256_srlv_epi64, self.0, bits.0))
+    }
+    #[inline(always)]
+    fn shift_down_by_lane(self) -> Self {
+        Self(halves!(_mm256_srlv_epi64, self.0, Self::load(&LANE_NUMBERS).0))
     }
     #[inline(always)]
     fn previous_lanes(self) -> Self {
@@ -167,6 +173,10 @@ impl Lanes for Avx512 {
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
         Self(vector!(_mm512_srlv_epi64(self.0, Self::splat(bits.into()).0)))
+    }
+    #[inline(always)]
+    fn shift_down_by_lane(self) -> Self {
+        Self(vector!(_mm512_srlv_epi64(self.0, Self::load(&LANE_NUMBERS).0)))
     }
     #[inline(always)]
     fn previous_lanes(self) -> Self {

@@ -1,0 +1,125 @@
+//! Watching and stopping long work from another thread.
+//!
+//! Engines are handed a [`Control`], and return an error when it is cancelled. Building a tree or
+//! reading a file is too deep in plain functions for that. Such work calls [`heed`] now and then,
+//! which unwinds to the nearest [`Control::supervise`], and does nothing outside one.
+
+use std::cell::{Cell, RefCell};
+use std::panic::{AssertUnwindSafe, catch_unwind, resume_unwind};
+use std::sync::Arc;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
+use std::time::{Duration, Instant};
+
+use crate::error::{Error, Result};
+
+/// The bytes that supervised work handles between two looks at its control.
+const BYTES_BETWEEN_LOOKS: u64 = 32 << 10;
+
+/// A handle to watch and cancel a long step from another thread. Clones share one state.
+#[derive(Clone, Debug, Default)]
+pub struct Control(Arc<Shared>);
+
+#[derive(Debug, Default)]
+struct Shared {
+    cancelled: AtomicBool,
+    /// The bits of an `f64`. Those of positive numbers sort as the numbers do.
+    progress: AtomicU64,
+    /// The control that also cancels this one, and the time that does.
+    outer: Option<Control>,
+    deadline: Option<Instant>,
+}
+
+thread_local! {
+    /// The control of this thread's supervised work.
+    static SUPERVISOR: RefCell<Option<Control>> = const { RefCell::new(None) };
+    /// The bytes handled since the last look at it.
+    static UNHEEDED: Cell<u64> = const { Cell::new(0) };
+    /// The part of the whole work that the present stage stands for: its start and its size.
+    static STAGE: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) };
+}
+
+impl Control {
+    /// Makes every step under this control, now or later, end with [`Error::Cancelled`].
+    pub fn cancel(&self) {
+        self.0.cancelled.store(true, Relaxed);
+    }
+
+    /// An estimate of how far the latest step has come, from 0 to 1.
+    pub fn progress(&self) -> f64 {
+        f64::from_bits(self.0.progress.load(Relaxed))
+    }
+
+    /// A control with its own progress, that is cancelled when this one is, or after some time.
+    pub(crate) fn within(&self, time: Duration) -> Self {
+        Self(Arc::new(Shared {
+            outer: Some(self.clone()),
+            deadline: Instant::now().checked_add(time),
+            ..Shared::default()
+        }))
+    }
+
+    #[inline]
+    pub(crate) fn is_cancelled(&self) -> bool {
+        let Shared { cancelled, outer, deadline, .. } = &*self.0;
+        cancelled.load(Relaxed)
+            || outer.as_ref().is_some_and(Self::is_cancelled)
+            || deadline.is_some_and(|end| Instant::now() >= end)
+    }
+
+    pub(crate) fn check(&self) -> Result<()> {
+        if self.is_cancelled() { Err(Error::Cancelled) } else { Ok(()) }
+    }
+
+    pub(crate) fn restart_progress(&self) {
+        self.0.progress.store(0, Relaxed);
+    }
+
+    pub(crate) fn report(&self, progress: f64) {
+        if progress > self.progress() + 1e-4 {
+            self.0.progress.fetch_max(progress.to_bits(), Relaxed);
+        }
+    }
+
+    /// Runs work that [`heed`] may stop. What the work changes must be whole at each such call.
+    pub(crate) fn supervise<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
+        let (outer, outer_stage) = (SUPERVISOR.replace(Some(self.clone())), STAGE.take());
+        let outcome = catch_unwind(AssertUnwindSafe(work));
+        SUPERVISOR.set(outer);
+        STAGE.set(outer_stage);
+        outcome.unwrap_or_else(|payload| Err(*payload.downcast::<Error>().unwrap_or_else(|panic| resume_unwind(panic))))
+    }
+}
+
+/// Says that so many more bytes were read, built or written. Supervised work may end here.
+#[inline]
+pub fn heed(bytes: usize) {
+    let unheeded = UNHEEDED.get() + bytes as u64;
+    UNHEEDED.set(unheeded);
+    if unheeded >= BYTES_BETWEEN_LOOKS {
+        look();
+    }
+}
+
+#[cold]
+fn look() {
+    UNHEEDED.set(0);
+    if let Some(Err(error)) = SUPERVISOR.with_borrow(|control| control.as_ref().map(Control::check)) {
+        resume_unwind(Box::new(error));
+    }
+}
+
+/// Runs one of `count` equal stages of supervised work. Only what runs in a stage shows its progress.
+pub fn stage<T>(index: u32, count: u32, work: impl FnOnce() -> T) -> T {
+    let outer = STAGE.replace((f64::from(index) / f64::from(count), 1.0 / f64::from(count)));
+    let output = work();
+    reached(1.0);
+    STAGE.set(outer);
+    output
+}
+
+/// Says how far the present [`stage`] has come, from 0 to 1.
+pub fn reached(share: f64) {
+    let (start, size) = STAGE.get();
+    SUPERVISOR.with_borrow(|control| control.iter().for_each(|control| control.report(start + size * share.min(1.0))));
+}

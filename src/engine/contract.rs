@@ -1,0 +1,143 @@
+//! What every engine does, and what it is given to do it with.
+
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::Relaxed;
+use std::time::Instant;
+
+use num_bigint::BigUint;
+
+use super::kernel::{Kernel, Path};
+use super::limits::{Limits, Workers};
+use crate::control::Control;
+use crate::error::{Error, Result};
+use crate::pattern::{Cells, Rect};
+use crate::rule::{Grid, Rule};
+
+/// Holds cells in a form of its own, and advances them under one rule.
+pub trait Engine: Send {
+    /// Takes these cells in place of its own. `odd` is the parity of their generation.
+    /// After a failure it holds none.
+    fn load(&mut self, cells: &Cells, odd: bool, turn: &Turn) -> Result<()>;
+
+    /// Advances by `left` generations, and takes those that it has done off `left`.
+    ///
+    /// After a failure it still holds that whole generation. If memory ran out, it must be loaded
+    /// again before it goes on. Asked for one generation, it either fails or moves.
+    fn advance(&mut self, left: &mut BigUint, turn: &Turn) -> Result<()>;
+
+    /// Frees the memory that [`Engine::cells`] will take, or says that it cannot.
+    fn make_room_for_cells(&mut self, _turn: &Turn) -> Result<()> {
+        Ok(())
+    }
+
+    /// The cells, as a tree that shares what has not changed with the trees that came in or out before.
+    fn cells(&mut self) -> Cells;
+
+    /// Cells that look right from this one place, if those cost much less than all of them.
+    fn glimpse(&mut self, _sight: &Sight) -> Option<Cells> {
+        None
+    }
+
+    /// The number of live cells. It builds no tree.
+    fn population(&mut self) -> BigUint;
+
+    /// The smallest rectangle that holds every live cell.
+    fn bounds(&mut self) -> Option<Rect> {
+        self.cells().bounds()
+    }
+
+    /// The memory that it takes.
+    fn bytes(&self) -> u64;
+}
+
+/// What a viewer can see.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Sight {
+    /// The cells in view.
+    pub area: Rect,
+    /// Nothing smaller than 2^level cells can be made out.
+    pub level: u32,
+}
+
+/// What the engines of one rule share.
+pub struct Tools {
+    pub(super) kernel: Kernel,
+    pub(super) grid: Option<Grid>,
+    pub(super) limits: Limits,
+    pub(super) workers: Workers,
+}
+
+impl Tools {
+    /// Compiles a rule.
+    pub fn new(rule: &Rule, limits: Limits, path: Path) -> Self {
+        Self { kernel: Kernel::new(rule, path), grid: rule.grid, limits, workers: Workers::new(&limits) }
+    }
+}
+
+/// The seconds that a turn may take.
+#[derive(Clone, Copy, Debug)]
+pub struct Allowance {
+    /// From the start.
+    pub granted: f64,
+    /// In proportion to the progress.
+    pub earned: f64,
+    /// Whatever the progress.
+    pub longest: f64,
+}
+
+impl Allowance {
+    /// For as long as it takes.
+    pub const ENDLESS: Self = Self { granted: f64::INFINITY, earned: 0.0, longest: f64::INFINITY };
+}
+
+/// One call of an engine: what stops it, and where its progress goes.
+pub struct Turn<'a> {
+    /// The caller's wish to stop. Only this interrupts work that would have to start again.
+    pub control: &'a Control,
+    /// The memory that others take of the limit.
+    pub(super) held: u64,
+    allowance: Allowance,
+    began: Instant,
+    /// The bits of the progress, an `f64`.
+    progress: AtomicU64,
+    /// The part of the caller's progress that this turn stands for: its start and its size.
+    share: (f64, f64),
+}
+
+impl<'a> Turn<'a> {
+    /// A turn with no end but the caller's, and no progress to show.
+    pub fn new(control: &'a Control) -> Self {
+        Self::limited(control, Allowance::ENDLESS, (0.0, 0.0), 0)
+    }
+
+    pub(super) fn limited(control: &'a Control, allowance: Allowance, share: (f64, f64), held: u64) -> Self {
+        Self { control, held, allowance, began: Instant::now(), progress: 0.into(), share }
+    }
+
+    /// Fails with [`Error::Cancelled`] if the caller has given up, or if the time is over.
+    #[inline]
+    pub(super) fn check(&self) -> Result<()> {
+        // Looking at the clock is not free, and no turn lasts a year.
+        let most = self.time_won().min(self.allowance.longest);
+        if most < 3e7 && self.seconds() > most { Err(Error::Cancelled) } else { self.control.check() }
+    }
+
+    /// The seconds that were granted and have been earned.
+    pub(super) fn time_won(&self) -> f64 {
+        self.allowance.granted + self.allowance.earned * f64::from_bits(self.progress.load(Relaxed))
+    }
+
+    /// The time since it began.
+    pub(super) fn seconds(&self) -> f64 {
+        self.began.elapsed().as_secs_f64()
+    }
+
+    /// Says how far the engine has come, from 0 to 1.
+    #[inline]
+    pub(super) fn report(&self, progress: f64) {
+        if progress > f64::from_bits(self.progress.load(Relaxed)) + 1e-4 {
+            self.progress.fetch_max(progress.to_bits(), Relaxed);
+            self.control.report(self.share.0 + self.share.1 * progress);
+        }
+    }
+}

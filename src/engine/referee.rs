@@ -1,0 +1,239 @@
+//! Chooses the engine, by what each has cost so far. The choice never changes a result.
+//!
+//! The cost of tiles can be foreseen: so much a generation. That of hashlife cannot, so it is given
+//! time on credit. It may spend a small share of what tiles would need for the whole way, and earns
+//! more as long as it keeps ahead of them. If it falls behind, tiles take over, and its next try
+//! must wait until twice the loss has been saved up. So neither can cost much more than the other.
+
+use super::contract::Allowance;
+use super::grid::Dense;
+use super::{Tiles, Tools};
+use crate::pattern::Cells;
+use crate::rule::Grid;
+
+/// The seconds that tiles take for each leaf of a tree: to load it, and in a generation until that is measured.
+const LOAD_PER_LEAF: f64 = 150e-9;
+const STEP_PER_LEAF: f64 = 8e-9;
+/// The leaves that the fixed cost of a generation is worth.
+const FIXED_LEAVES: f64 = 8.0;
+/// The share of the time of tiles that is risked on hashlife.
+const STAKE: f64 = 1.0 / 16.0;
+/// The fewest seconds with which hashlife is worth starting.
+const LEAST_TRY: f64 = 300e-6;
+/// How much of a lead hashlife may keep, in seconds, against a moment in which the machine is busy.
+const RESERVE: f64 = 0.03;
+/// How much cheaper than foreseen tiles may turn out, when most of them sleep.
+const SURPRISE: f64 = 64.0;
+/// Past so many seconds, tiles are no way out when hashlife lacks memory.
+const HOPELESS: f64 = 1e4;
+
+/// An engine.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Method {
+    /// Anywhere.
+    Tiles,
+    /// On the plane.
+    Hashlife,
+    /// On a finite grid.
+    Dense(Grid),
+}
+
+impl Method {
+    /// The engine that competes with tiles on a grid, or on the plane.
+    pub fn rival_on(grid: Option<Grid>) -> Option<Self> {
+        grid.map_or(Some(Self::Hashlife), |grid| grid.is_finite().then_some(Self::Dense(grid)))
+    }
+}
+
+/// How a turn went.
+pub struct Outcome {
+    /// The generations that were done.
+    pub generations: f64,
+    /// The time that it took.
+    pub seconds: f64,
+    /// How much of that went into loading the cells, if they were loaded.
+    pub loading: Option<f64>,
+    /// Whether it was stopped for having spent what it had won.
+    pub is_late: bool,
+}
+
+/// What is known of the costs of one pattern.
+pub struct Referee {
+    /// The engine that competes with tiles, if any.
+    rival: Option<Method>,
+    only: Option<Method>,
+    leader: Method,
+    /// The seconds since the leader took over.
+    tenure: f64,
+    /// Whether tiles and their rival have run out of memory during this advance.
+    is_out: [bool; 2],
+    memory: u64,
+    kernel_cost: f64,
+    /// Those of the last tree that was seen.
+    leaves: u32,
+    /// The seconds of a generation in tiles.
+    tile_pace: f64,
+    /// The generations that tiles have done since they were loaded. In the first two, none sleeps.
+    tile_age: f64,
+    /// The same pace for the rival, if it was still doing well when it last led.
+    rival_pace: Option<f64>,
+    /// The seconds that hashlife has in hand.
+    purse: f64,
+    /// The seconds that it must have to be tried again.
+    price: f64,
+    /// How many times the cost of a trial of tiles hashlife spends before they get one.
+    trust: f64,
+}
+
+impl Referee {
+    /// Knows nothing yet. `only` rules out the other engine.
+    pub fn new(tools: &Tools, cells: &Cells, only: Option<Method>) -> Self {
+        let mut referee = Self {
+            rival: Method::rival_on(tools.grid),
+            only,
+            leader: Method::Tiles,
+            tenure: 0.0,
+            is_out: [false; 2],
+            memory: tools.limits.memory,
+            kernel_cost: (tools.kernel.cost() as f64).sqrt(),
+            leaves: 0,
+            tile_pace: 0.0,
+            tile_age: 0.0,
+            rival_pace: None,
+            purse: 0.0,
+            price: 0.0,
+            trust: 2.0,
+        };
+        referee.meet(cells);
+        referee
+    }
+
+    /// Turns to other cells.
+    pub fn meet(&mut self, cells: &Cells) {
+        self.leaves = cells.root.summary().leaves;
+        (self.tile_pace, self.tile_age) = (self.size() * STEP_PER_LEAF * self.kernel_cost, 0.0);
+        self.price /= 2.0;
+    }
+
+    /// Sees what the cells have become.
+    pub fn see(&mut self, cells: &Cells) {
+        let before = self.size();
+        self.leaves = cells.root.summary().leaves;
+        // The pattern may have grown, unseen, far past what tiles were thought to cost.
+        if self.leader != Method::Tiles || self.tenure == 0.0 {
+            self.tile_pace *= self.size() / before;
+        }
+    }
+
+    fn size(&self) -> f64 {
+        f64::from(self.leaves) + FIXED_LEAVES
+    }
+
+    /// Starts an advance.
+    pub fn begin(&mut self) {
+        self.is_out = [false; 2];
+    }
+
+    /// Notes that an engine has run out of memory.
+    pub fn rule_out(&mut self, method: Method) {
+        self.is_out[usize::from(method != Method::Tiles)] = true;
+    }
+
+    /// The engine for the next turn of so many generations, and its time. `None` if none has the memory.
+    pub fn plan(&mut self, generations: f64, tiles_are_loaded: bool) -> Option<(Method, Allowance)> {
+        if let Some(only) = self.only {
+            return (self.is_out == [false; 2]).then_some((only, Allowance::ENDLESS));
+        }
+        let by_tiles = generations * self.tile_pace;
+        let loading = if tiles_are_loaded { 0.0 } else { self.size() * LOAD_PER_LEAF };
+        let tiles_fit = !self.is_out[0] && (tiles_are_loaded || Tiles::might_fit(self.leaves, self.memory));
+        let method = match self.rival.filter(|_| !self.is_out[1]) {
+            None if !tiles_fit || (self.rival == Some(Method::Hashlife) && by_tiles > HOPELESS) => return None,
+            None => Method::Tiles,
+            Some(rival) if !tiles_fit => return Some((self.hand_over(rival), Allowance::ENDLESS)),
+            Some(Method::Dense(grid)) => self.on_grid(grid),
+            Some(_) => self.on_plane(by_tiles, loading),
+        };
+        let allowance = if self.hand_over(method) == Method::Hashlife {
+            Allowance { granted: self.purse + by_tiles * STAKE, earned: by_tiles, ..Allowance::ENDLESS }
+        } else {
+            // The pace changes slowly, so the looks at it become ever rarer.
+            Allowance { longest: loading + (self.tenure / 2.0).max(1e-3), ..Allowance::ENDLESS }
+        };
+        Some((method, allowance))
+    }
+
+    fn hand_over(&mut self, method: Method) -> Method {
+        if std::mem::replace(&mut self.leader, method) != method {
+            self.tenure = 0.0;
+        }
+        method
+    }
+
+    /// Both paces can be foreseen. The leader is kept until the other is much better, and a change has paid.
+    fn on_grid(&self, grid: Grid) -> Method {
+        let dense_pace = self.rival_pace.unwrap_or(Dense::usual_pace(grid) * self.kernel_cost);
+        let is_settled = self.tenure == 0.0 || self.tenure > 4.0 * self.size() * LOAD_PER_LEAF + 1e-3;
+        match self.leader {
+            leader if !is_settled => leader,
+            Method::Tiles if self.tile_pace < dense_pace * if self.tenure == 0.0 { 0.5 } else { 1.25 } => Method::Tiles,
+            Method::Dense(_) if self.tile_pace < dense_pace / 2.0 => Method::Tiles,
+            _ => Method::Dense(grid),
+        }
+    }
+
+    fn on_plane(&mut self, by_tiles: f64, loading: f64) -> Method {
+        let change = self.size() * LOAD_PER_LEAF / 2.0;
+        if self.leader == Method::Tiles {
+            if self.purse + by_tiles * STAKE + loading / 2.0 < self.price.max(change).max(LEAST_TRY) {
+                return Method::Tiles;
+            }
+            (self.purse, self.rival_pace) = (self.purse + change, None);
+            return Method::Hashlife;
+        }
+        let trial = loading + 3.0 * self.tile_pace;
+        if self.tenure > self.trust * trial && self.rival_pace.is_some_and(|pace| pace * SURPRISE > self.tile_pace) {
+            (self.purse, self.trust) = (0.0, self.trust * 4.0);
+            return Method::Tiles;
+        }
+        Method::Hashlife
+    }
+
+    /// Notes how a turn went. True if the next plan should see the cells first.
+    pub fn note(&mut self, method: Method, Outcome { generations, seconds, loading, is_late }: Outcome) -> bool {
+        let stepping = seconds - loading.unwrap_or(0.0);
+        let blend = |old: f64| old.midpoint(stepping / generations);
+        let tenure_before = self.tenure;
+        self.tenure += seconds;
+        match method {
+            Method::Tiles => {
+                self.tile_age = if loading.is_some() { generations } else { self.tile_age + generations };
+                self.purse += seconds * STAKE;
+                if self.tile_age > 2.0 && generations > 0.0 {
+                    self.tile_pace = if generations > 2.0 { stepping / generations } else { blend(self.tile_pace) };
+                    self.purse += self.rival_pace.map_or(0.0, |pace| (stepping - pace * generations).max(0.0));
+                }
+                false
+            }
+            Method::Hashlife if is_late => {
+                self.price = 2.0 * self.price.max(seconds);
+                (self.purse, self.rival_pace) = (0.0, None);
+                self.hand_over(Method::Tiles);
+                true
+            }
+            Method::Hashlife => {
+                let most = RESERVE + self.size() * LOAD_PER_LEAF;
+                self.purse = (self.purse + generations * self.tile_pace - seconds).min(most);
+                self.rival_pace = (generations > 0.0).then(|| self.rival_pace.map_or(stepping / generations, blend));
+                false
+            }
+            Method::Dense(_) => {
+                self.rival_pace = (generations > 0.0).then(|| self.rival_pace.map_or(stepping / generations, blend));
+                // Life may have thinned out. Looking costs some hundred generations, so it is done ever more rarely.
+                let doublings =
+                    |seconds: f64| (seconds / self.rival_pace.unwrap_or(1.0) / 4096.0).max(1.0).log2().floor();
+                doublings(self.tenure) > doublings(tenure_before)
+            }
+        }
+    }
+}

@@ -1,0 +1,188 @@
+//! Tiles from trees and trees from tiles, both at the cost of what has changed.
+
+use std::array;
+
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
+
+use super::map::Map;
+use super::tile::{LEVEL, Place, SIDE, quarter_of, rows_of};
+use crate::engine::{Sight, Turn};
+use crate::error::Result;
+use crate::pattern::{Builder, Cells, Node, Rect};
+
+/// The largest tree whose tiles have places that fit in a word, with room to spread.
+const HIGHEST_LEVEL: u32 = 62;
+/// Fewer stale tiles make a whole tree in less time than a frame.
+const FEW_STALE: usize = 4096;
+
+/// The trees that the tiles were last copied from or to.
+#[derive(Default)]
+pub struct Trees {
+    /// For even and odd generations, so that blinkers change neither. `None` while the tiles hold nothing.
+    last: Option<[Tree; 2]>,
+    /// The top-left cell of the tile at (0, 0).
+    origin: [BigInt; 2],
+}
+
+/// Cells whose tree is aligned with the tiles.
+#[derive(Clone)]
+struct Tree {
+    cells: Cells,
+    /// The place of its top-left tile.
+    corner: Place,
+}
+
+impl Tree {
+    /// Widens it until it holds these tiles, and gives their places in it.
+    fn cover(&mut self, map: &Map, tiles: impl Iterator<Item = usize>) -> Vec<([u64; 2], usize)> {
+        let places: Vec<(Place, usize)> = tiles.map(|index| (map.tiles[index].place, index)).collect();
+        for (place, _) in &places {
+            while (0..2).any(|axis| (place[axis] - self.corner[axis]) >> (self.cells.level - LEVEL) != 0) {
+                self.corner = self.corner.map(|at| at - (1 << (self.cells.level - LEVEL - 1)));
+                self.cells = self.cells.widened();
+            }
+        }
+        let within = |place: Place| [0, 1].map(|axis| place[axis].abs_diff(self.corner[axis]));
+        places.into_iter().map(|(place, index)| (within(place), index)).collect()
+    }
+}
+
+impl Trees {
+    /// Makes the map hold these cells. If it `may_keep` its tiles, only what differs from the last tree is written.
+    pub fn load(&mut self, map: &mut Map, cells: &Cells, parity: usize, may_keep: bool, turn: &Turn) -> Result<()> {
+        let last = self.last.take();
+        let mut cells = map.grid().map_or_else(|| cells.clone(), |grid| cells.on_grid(&grid));
+        // Widening keeps a tree aligned with the tiles once its quarters are whole tiles.
+        while cells.level <= LEVEL {
+            let level = cells.level + 1;
+            cells = Cells { root: cells.root.as_quarter(level, 0), level, ..cells };
+        }
+        if cells.level > HIGHEST_LEVEL {
+            return Err(map.too_large());
+        }
+        map.reserve(turn.held);
+        let is_known =
+            |last: &[Tree; 2]| last[parity].cells.same_frame(&cells) && map.stale_tiles(parity).next().is_none();
+        let (mut trees, old, stale) = match last.filter(|last| may_keep && is_known(last)) {
+            Some(trees) => {
+                map.deliver_letters(parity)?;
+                let old = trees[parity].cells.root.clone();
+                (trees, old, Some(1 - parity))
+            }
+            None => {
+                map.clear();
+                self.origin = [cells.x.clone(), cells.y.clone()];
+                (array::from_fn(|_| Tree { cells: cells.clone(), corner: [0; 2] }), Node::EMPTY, None)
+            }
+        };
+        let corner = trees[parity].corner;
+        // All tiles are made before any neighbour, so that those that lie together have close indices.
+        let mut changes = Vec::new();
+        for_each_change(cells.level, &old, &cells.root, corner, &mut |place, node| {
+            turn.control.check()?;
+            changes.extend(map.tile_at(place)?.map(|index| (index, node)));
+            Ok(())
+        })?;
+        for (index, node) in changes {
+            turn.control.check()?;
+            map.write(
+                index,
+                &rows_of(node.children().each_ref().map(Node::leaf)),
+                node.summary().population as u16,
+                stale,
+            )?;
+        }
+        trees[parity].cells = cells;
+        self.last = Some(trees);
+        Ok(())
+    }
+
+    /// The last tree of this parity, brought up to date.
+    pub fn updated(&mut self, map: &mut Map, parity: usize) -> Cells {
+        let Some(tree) = self.last.as_mut().map(|trees| &mut trees[parity]) else { return Cells::default() };
+        let matters = |&index: &usize| map.tiles[index].is_in_tree || map.tiles[index].population[parity] > 0;
+        let mut changes = tree.cover(map, map.stale_tiles(parity).filter(matters));
+        let Cells { root, level, .. } = &mut tree.cells;
+        *root = Builder::default().patch((*level, root), LEVEL, &mut changes, |builder, old, tile| {
+            square(builder, old, map, tile[0].1, parity)
+        });
+        changes.iter().for_each(|&(_, index)| map.tiles[index].is_in_tree = true);
+        map.groups.iter_mut().for_each(|group| group.stale[parity] = Default::default());
+        tree.cells.clone()
+    }
+
+    /// The tiles in sight, and no more of them than can be made out.
+    pub fn glimpse(&self, map: &Map, parity: usize, sight: &Sight) -> Option<Cells> {
+        map.stale_tiles(parity).nth(FEW_STALE)?;
+        let mut tree = self.last.as_ref()?[parity].clone();
+        tree.cells.root = Node::EMPTY;
+        let place = |cell: &BigInt, axis: usize| {
+            ((cell - &self.origin[axis]) >> LEVEL).clamp(i64::MIN.into(), i64::MAX.into()).to_i64().unwrap_or(0)
+        };
+        let area = &sight.area;
+        let (columns, rows) =
+            (place(&area.x, 0)..=place(&area.right(), 0), place(&area.y, 1)..=place(&area.bottom(), 1));
+        let is_seen = |&index: &usize| {
+            let tile = &map.tiles[index];
+            tile.population[parity] > 0 && columns.contains(&tile.place[0]) && rows.contains(&tile.place[1])
+        };
+        let mut seen = tree.cover(map, (0..map.tiles.len()).filter(is_seen));
+        let (level, floor) = (tree.cells.level, sight.level.clamp(LEVEL, tree.cells.level));
+        seen.iter_mut().for_each(|(place, _)| *place = place.map(|at| at >> (floor - LEVEL)));
+        let root = Builder::default().patch((level, &Node::EMPTY), floor, &mut seen, |builder, old, tiles| {
+            if sight.level < LEVEL {
+                return square(builder, old, map, tiles[0].1, parity);
+            }
+            Node::blur(floor, tiles.iter().map(|&(_, index)| u64::from(map.tiles[index].population[parity])).sum())
+        });
+        Some(tree.cells.with_root(root))
+    }
+
+    /// The smallest rectangle that holds every live cell. It reads the cells of the outermost tiles only.
+    pub fn bounds(&self, map: &Map, parity: usize) -> Option<Rect> {
+        let (mut low, mut high) = ([i128::MAX; 2], [i128::MIN; 2]);
+        for (index, tile) in map.tiles.iter().enumerate().filter(|(_, tile)| tile.population[parity] > 0) {
+            let corner = tile.place.map(|at| i128::from(at) << LEVEL);
+            if (0..2).any(|axis| corner[axis] < low[axis] || corner[axis] + SIDE as i128 > high[axis]) {
+                let cells = map.cells(index, parity);
+                let columns = cells.iter().fold(0, |all, row| all | row);
+                let rows = cells.iter().rev().fold(0, |all, &row| all << 1 | u64::from(row != 0));
+                for (axis, bits) in [columns, rows].into_iter().enumerate() {
+                    low[axis] = low[axis].min(corner[axis] + i128::from(bits.trailing_zeros()));
+                    high[axis] = high[axis].max(corner[axis] + i128::from(u64::BITS - bits.leading_zeros()));
+                }
+            }
+        }
+        let side = |axis: usize| high[axis].abs_diff(low[axis]);
+        (low[0] < high[0]).then(|| Rect::new(&self.origin[0] + low[0], &self.origin[1] + low[1], side(0), side(1)))
+    }
+}
+
+/// A tile as a square of a tree, which shares what it can with the square that was there.
+fn square(builder: &mut Builder, old: &Node, map: &Map, index: usize, parity: usize) -> Node {
+    let cells = map.cells(index, parity);
+    let leaves = array::from_fn(|quarter| builder.leaf_over(&old.children()[quarter], &quarter_of(&cells, quarter)));
+    builder.join_over(old, LEVEL, leaves)
+}
+
+/// Visits each tile of a new square that is not the same node in the old one.
+fn for_each_change<'a>(
+    level: u32,
+    old: &Node,
+    new: &'a Node,
+    [x, y]: Place,
+    visit: &mut impl FnMut(Place, &'a Node) -> Result<()>,
+) -> Result<()> {
+    if old == new {
+        return Ok(());
+    }
+    if level == LEVEL {
+        return visit([x, y], new);
+    }
+    let half = 1 << (level - LEVEL - 1);
+    (0..4).try_for_each(|quarter| {
+        let place = [x + half * (quarter % 2) as i64, y + half * (quarter / 2) as i64];
+        for_each_change(level - 1, &old.children()[quarter], &new.children()[quarter], place, visit)
+    })
+}

@@ -1,0 +1,183 @@
+//! A pattern in motion.
+
+use std::cell::{OnceCell, RefCell};
+use std::time::Duration;
+
+use num_bigint::BigUint;
+
+use super::driver::Driver;
+use super::referee::Method;
+use super::{Limits, Path, Sight, Tools};
+use crate::control::Control;
+use crate::error::Result;
+use crate::pattern::{Cells, Pattern, Rect};
+use crate::rule::Rule;
+
+/// A pattern in motion. It picks its engine, and keeps what the engine learns from step to step.
+///
+/// ```
+/// use vivant::{Pattern, Universe};
+///
+/// let mut universe = Universe::new(Pattern::named("r-pentomino")?);
+/// universe.advance(1103u32)?;
+/// assert_eq!(universe.pattern().population(), 116u32.into());
+/// # Ok::<(), vivant::Error>(())
+/// ```
+pub struct Universe {
+    /// The present, but for its cells.
+    header: Pattern,
+    /// The present, once someone has looked at it. Without a driver it is always there.
+    pattern: OnceCell<Pattern>,
+    /// Made at the first step, since it compiles the rule.
+    driver: Option<RefCell<Driver>>,
+    limits: Limits,
+    path: Path,
+    only: Option<Method>,
+}
+
+impl Universe {
+    /// Starts from a pattern, with the default limits.
+    pub fn new(pattern: Pattern) -> Self {
+        Self::with_limits(pattern, Limits::default())
+    }
+
+    /// Starts from a pattern, with limits on memory and threads.
+    pub fn with_limits(pattern: Pattern, limits: Limits) -> Self {
+        let header = Pattern { cells: Cells::default(), ..pattern.clone() };
+        Self { header, pattern: pattern.into(), driver: None, limits, path: Path::default(), only: None }
+    }
+
+    /// Uses one instruction set, so that each can be tested.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn on_path(self, path: Path) -> Self {
+        Self { path, only: self.only, ..Self::with_limits(self.pattern().clone(), self.limits) }
+    }
+
+    /// Uses tiles only, or never where there is another engine, so that each can be tested.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn with_tiles(self, uses_tiles: bool) -> Self {
+        let only = Method::rival_on(self.header.rule.grid).filter(|_| !uses_tiles).or(Some(Method::Tiles));
+        Self { path: self.path, only, ..Self::with_limits(self.pattern().clone(), self.limits) }
+    }
+
+    /// The current state. The first look after a step builds it, at the cost of what has changed since the last.
+    pub fn pattern(&self) -> &Pattern {
+        self.pattern.get_or_init(|| {
+            let cells = self.driver.as_ref().map(|driver| driver.borrow_mut().cells()).unwrap_or_default();
+            Pattern { cells, ..self.header.clone() }
+        })
+    }
+
+    /// [`Universe::pattern`] within the memory limit, and for as long as it is wanted.
+    pub(crate) fn snapshot(&mut self, control: &Control) -> Result<&Pattern> {
+        if let Some(driver) = &mut self.driver {
+            driver.get_mut().cells_within_limits(control)?;
+        }
+        Ok(self.pattern())
+    }
+
+    /// A pattern that looks right from this one place, if it costs much less than the true one.
+    pub(crate) fn glimpse(&mut self, sight: &Sight) -> Option<Pattern> {
+        let cells = self.driver.as_mut()?.get_mut().ask(|_| None, |engine| engine.glimpse(sight))?;
+        Some(Pattern { cells, ..self.header.clone() })
+    }
+
+    /// The rule and grid.
+    pub(crate) fn rule(&self) -> &Rule {
+        &self.header.rule
+    }
+
+    /// The current generation.
+    pub(crate) fn generation(&self) -> &BigUint {
+        &self.header.generation
+    }
+
+    /// The number of live cells. It builds no tree.
+    pub(crate) fn population(&mut self) -> BigUint {
+        match &mut self.driver {
+            Some(driver) => driver.get_mut().ask(Cells::population, |engine| engine.population()),
+            None => self.pattern().population(),
+        }
+    }
+
+    /// The smallest rectangle that holds every live cell.
+    pub(crate) fn bounds(&mut self) -> Option<Rect> {
+        match &mut self.driver {
+            Some(driver) => driver.get_mut().ask(Cells::bounds, |engine| engine.bounds()),
+            None => self.pattern().bounds(),
+        }
+    }
+
+    /// Goes on from another pattern. What was learnt is kept if the rule is the same.
+    pub fn set_pattern(&mut self, pattern: Pattern) {
+        self.driver.take_if(|_| pattern.rule != self.header.rule);
+        if let Some(driver) = &mut self.driver {
+            driver.get_mut().set_cells(pattern.cells.clone(), pattern.generation.bit(0));
+        }
+        self.header = Pattern { cells: Cells::default(), ..pattern.clone() };
+        self.pattern = pattern.into();
+    }
+
+    /// Advances by any number of generations.
+    ///
+    /// # Errors
+    /// If the live pattern outgrows the memory limit. The pattern is then as it was.
+    pub fn advance(&mut self, generations: impl Into<BigUint>) -> Result<()> {
+        self.advance_with(generations, &Control::default())
+    }
+
+    /// [`Universe::advance`], for another thread to watch or cancel.
+    ///
+    /// # Errors
+    /// Also if it is cancelled. The pattern is then as it was.
+    pub fn advance_with(&mut self, generations: impl Into<BigUint>, control: &Control) -> Result<()> {
+        let generations = generations.into();
+        // One generation is done or not, but a longer way can end in the middle.
+        let before = if generations.bits() > 1 { Some(self.snapshot(control)?.clone()) } else { None };
+        let outcome = self.approach(generations, None, control);
+        if let (Err(_), Some(before)) = (&outcome, before) {
+            self.set_pattern(before);
+        }
+        outcome
+    }
+
+    /// Advances, and stays at the generation reached if it fails.
+    ///
+    /// With `patience`, it stops at some generation on the way once that time has passed, or about a second.
+    pub(crate) fn approach(
+        &mut self,
+        generations: BigUint,
+        patience: Option<Duration>,
+        control: &Control,
+    ) -> Result<()> {
+        control.restart_progress();
+        control.check()?;
+        let mut left = generations.clone();
+        if left.bits() > 0 {
+            let Self { header, pattern, limits, path, only, .. } = self;
+            let driver = self.driver.get_or_insert_with(|| {
+                let cells = pattern.get().map(|pattern| pattern.cells.clone()).unwrap_or_default();
+                Driver::new(Tools::new(&header.rule, *limits, *path), cells, header.generation.bit(0), *only).into()
+            });
+            // The driver has the cells, and frees them as soon as it can.
+            pattern.take();
+            let outcome = driver.get_mut().advance(&mut left, patience, control);
+            header.generation += generations - &left;
+            outcome?;
+        }
+        control.report(if left.bits() == 0 { 1.0 } else { 0.0 });
+        Ok(())
+    }
+}
+
+impl std::fmt::Debug for Universe {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        out.debug_struct("Universe")
+            .field("rule", &self.header.rule)
+            .field("generation", &self.header.generation)
+            .field("limits", &self.limits)
+            .finish_non_exhaustive()
+    }
+}
