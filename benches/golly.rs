@@ -36,6 +36,11 @@ const SOUPS: [(u32, &str, &str); 9] = [
     (1024, "MAPARYXfhZofugWaH7oaIDogBZofuhogOiAaIDogIAAgAAWaH7oaIDogGiA6ICAAIAAaIDogIAAgACAAIAAAAAAAQ", "1024"),
 ];
 
+/// The program that `BGOLLY` names, or else the one on the path.
+fn bgolly() -> Command {
+    Command::new(std::env::var_os("BGOLLY").unwrap_or("bgolly".into()))
+}
+
 struct Measure {
     seconds: f64,
     megabytes: f64,
@@ -60,7 +65,7 @@ fn measure(command: &mut Command) -> Result<Measure> {
 }
 
 fn compare(name: &str, file: &Path, generations: &str, algorithm: &str, megabytes: &str) -> Result<()> {
-    let (mut vivant, mut golly) = (Command::new(env!("CARGO_BIN_EXE_vivant")), Command::new("bgolly"));
+    let (mut vivant, mut golly) = (Command::new(env!("CARGO_BIN_EXE_vivant")), bgolly());
     let count = parse_count(generations)?.to_string();
     vivant.args(["run", "--json", "--gens", &count, "--memory", &format!("{megabytes}M")]);
     golly.args(["-a", algorithm, "-M", megabytes, "-m", &count]);
@@ -100,7 +105,7 @@ fn compare_built_in(wanted: &str) -> Result<()> {
 }
 
 fn main() -> Result<()> {
-    if Command::new("bgolly").output().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
+    if bgolly().output().is_err_and(|error| error.kind() == ErrorKind::NotFound) {
         println!("bgolly is not installed; on Debian it comes with the golly package");
         return Ok(());
     }

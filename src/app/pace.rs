@@ -8,7 +8,7 @@ use num_traits::ToPrimitive;
 /// Past this many generations a second, the steps grow instead.
 const FRAME_RATE: f64 = 60.0;
 /// The most lateness that the next steps make up for.
-const MOST_DEBT: Duration = Duration::from_millis(250);
+const MOST_DEBT: Duration = Duration::from_millis(500);
 /// The time over which the real rate is measured.
 const MEASURE: Duration = Duration::from_secs(1);
 /// A real rate above this share of the speed is as good as the speed.

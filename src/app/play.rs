@@ -12,7 +12,7 @@ use super::snapshot::Snapshot;
 use super::travel::{Arrival, Trip};
 use super::worker::{Job, Outcome};
 use super::{App, Panel};
-use crate::engine::{Limits, Sight};
+use crate::engine::{Limits, Sight, Viewer};
 use crate::language::say;
 use crate::number::{MAX_DIGITS, parse_count, ratio};
 use crate::pattern::{Cells, Pattern};
@@ -23,7 +23,7 @@ const DOUBLING: Duration = Duration::from_millis(100);
 const NOTICEABLE: Duration = Duration::from_millis(250);
 /// The time after which a frame is wanted: when running, on the way forward, and on the way back.
 const RUNNING_PATIENCE: Duration = Duration::from_millis(25);
-const FORWARD_PATIENCE: Duration = Duration::from_millis(200);
+const FORWARD_PATIENCE: Duration = Duration::from_millis(100);
 const BACKWARD_PATIENCE: Duration = Duration::from_millis(400);
 /// The most points of the population graph.
 const GRAPH_POINTS: usize = 320;
@@ -139,9 +139,14 @@ impl App {
         Some(if (from..to).contains(&here) { ratio(&(here - from), &(to - from)) } else { 0.0 })
     }
 
-    /// Takes the worker's outcome if it comes in time.
-    fn collect(&mut self, patience: Duration) {
-        let Some(outcome) = self.worker.outcome(patience) else { return };
+    /// Sleeps for so long, or until the worker has something for the next tick.
+    pub fn idle(&mut self, time: Duration) {
+        self.worker.wait(time);
+    }
+
+    /// Takes the worker's outcome if it has come.
+    fn collect(&mut self) {
+        let Some(outcome) = self.worker.outcome() else { return };
         self.needs_drawing = true;
         match outcome {
             Ok(Outcome::Arrived(arrival)) => self.arrive(arrival),
@@ -160,7 +165,7 @@ impl App {
 
     /// Takes the worker's outcome, reacts to the input that waited for it, and starts what is due.
     pub(super) fn drive(&mut self) {
-        self.collect(Duration::ZERO);
+        self.collect();
         self.work_off_backlog();
         self.start_next_trip();
     }
@@ -170,7 +175,8 @@ impl App {
         let end = Instant::now() + Duration::from_millis(50);
         while self.play.goal.is_some() && self.progress().is_none() && Instant::now() < end {
             self.start_next_trip();
-            self.collect(end.saturating_duration_since(Instant::now()));
+            self.worker.wait(end.saturating_duration_since(Instant::now()));
+            self.collect();
         }
     }
 
@@ -233,9 +239,9 @@ impl App {
             () if play.is_travelling() => FORWARD_PATIENCE,
             () => RUNNING_PATIENCE,
         };
+        let viewer = Viewer { patience, speed: (play.is_running && !play.is_travelling()).then(|| play.pace.speed()) };
         let (sight, is_stop) = (to.as_ref().map(|_| self.view.sight()), play.goal.is_some());
-        let trip =
-            Trip { from, to, patience, sight, is_back, is_stop, with_next: play.previews, lineage: play.lineage };
+        let trip = Trip { from, to, viewer, sight, is_back, is_stop, with_next: play.previews, lineage: play.lineage };
         self.begin(Job::Travel(trip));
     }
 

@@ -8,7 +8,7 @@ use num_bigint::BigUint;
 use super::snapshot::Snapshot;
 use crate::analysis::cycle::Watch;
 use crate::control::Control;
-use crate::engine::{Limits, Sight, Universe};
+use crate::engine::{Limits, Sight, Universe, Viewer};
 use crate::error::Result;
 use crate::pattern::{Cells, Pattern};
 
@@ -17,14 +17,18 @@ const WAYPOINT: u32 = 64;
 /// After so much work that only glimpses have shown, a whole snapshot is taken, so that going back stays quick.
 const BETWEEN_CHECKPOINTS: Duration = Duration::from_secs(10);
 
+/// On the way to a generation, costly frames come more rarely: after so many times their cost, or after this long.
+const WORK_PER_LOOK: u32 = 16;
+const LONGEST_WAIT: Duration = Duration::from_millis(750);
+
 /// A move towards a generation.
 pub struct Trip {
     /// A state to compute it from, unless the engine is already further on the way.
     pub from: Arc<Snapshot>,
     /// The generation, which may be that of `from`. `None` is wherever the engine is.
     pub to: Option<BigUint>,
-    /// The time after which a generation on the way is wanted.
-    pub patience: Duration,
+    /// When a generation on the way is wanted.
+    pub viewer: Viewer,
     /// What is seen, if a glimpse of it will do.
     pub sight: Option<Sight>,
     /// Whether the user is going back.
@@ -39,7 +43,7 @@ pub struct Trip {
 
 /// The end of a trip.
 pub enum Arrival {
-    /// The true figures of a generation, with cells that are only right in this sight.
+    /// A generation with its true population, whose cells are only right in this sight.
     Glimpse(Arc<Snapshot>, Sight),
     /// All of a generation.
     Whole {
@@ -62,11 +66,16 @@ pub struct Traveller {
     lineage: u64,
     /// The time spent since the last whole snapshot.
     unrecorded: Duration,
+    /// The time that the last frame took to make.
+    last_look: Duration,
 }
 
 impl Traveller {
     /// Goes as far as the trip's patience allows.
-    pub fn travel(&mut self, trip: Trip, limits: Limits, control: &Control) -> Result<Arrival> {
+    pub fn travel(&mut self, mut trip: Trip, limits: Limits, control: &Control) -> Result<Arrival> {
+        if trip.viewer.speed.is_none() {
+            trip.viewer.patience = trip.viewer.patience.max((self.last_look * WORK_PER_LOOK).min(LONGEST_WAIT));
+        }
         let (began, start) = (Instant::now(), trip.from.generation());
         self.universe.take_if(|(_, used)| *used != limits);
         let is_same_history = std::mem::replace(&mut self.lineage, trip.lineage) == trip.lineage;
@@ -82,7 +91,7 @@ impl Traveller {
         let to = trip.to.unwrap_or_else(|| universe.generation().clone());
         let approach = |universe: &mut Universe, goal: &BigUint| {
             universe
-                .approach(goal - universe.generation(), Some(trip.patience), control)
+                .approach(goal - universe.generation(), Some(trip.viewer), control)
                 .map(|()| universe.generation() == goal)
         };
         let snapshot = |universe: &mut Universe, earlier: &Arc<Snapshot>| -> Result<Arc<Snapshot>> {
@@ -99,14 +108,17 @@ impl Traveller {
         let has_arrived = (!is_far || waypoint.is_some()) && approach(universe, &to)?;
         let is_stop = trip.is_stop && has_arrived;
         self.unrecorded += began.elapsed();
+        let looking = Instant::now();
         let may_glimpse = !is_stop && !trip.is_back && !trip.with_next && self.unrecorded < BETWEEN_CHECKPOINTS;
         if let Some(sight) = trip.sight.filter(|_| may_glimpse)
-            && let Some(pattern) = universe.glimpse(&sight)
+            && let Some((pattern, bounds)) = universe.glimpse(&sight)
         {
-            return Ok(Arrival::Glimpse(Snapshot::glimpse(pattern, universe.population(), universe.bounds()), sight));
+            let glimpse = Snapshot::glimpse(pattern, universe.population(), bounds);
+            self.last_look = looking.elapsed();
+            return Ok(Arrival::Glimpse(glimpse, sight));
         }
         let state = snapshot(universe, waypoint.as_ref().unwrap_or(&trip.from))?;
-        self.unrecorded = Duration::ZERO;
+        (self.unrecorded, self.last_look) = (Duration::ZERO, looking.elapsed());
         let period = self.watch.observe(universe, (&state.pattern, state.bytes()), is_stop, control);
         let next = trip.with_next.then(|| next_cells(universe, control)).transpose()?;
         Ok(Arrival::Whole { waypoint, state, next, period })

@@ -37,8 +37,15 @@ pub enum Outcome {
 /// The app's end of the thread, which ends when this is dropped.
 pub struct Worker {
     jobs: Sender<(Job, Limits, Control, Sender<Result<Outcome>>)>,
+    pending: Option<Pending>,
+}
+
+/// The job in hand.
+struct Pending {
+    control: Control,
     /// Each job answers on a channel of its own, so that a cancelled one is never heard.
-    pending: Option<(Control, Receiver<Result<Outcome>>)>,
+    answer: Receiver<Result<Outcome>>,
+    outcome: Option<Result<Outcome>>,
 }
 
 impl Worker {
@@ -64,24 +71,32 @@ impl Worker {
         self.cancel();
         let (control, (reply, answer)) = (Control::default(), channel());
         _ = self.jobs.send((job, limits, control.clone(), reply));
-        self.pending = Some((control, answer));
+        self.pending = Some(Pending { control, answer, outcome: None });
     }
 
     /// Stops the job, whose outcome will never come.
     pub fn cancel(&mut self) {
-        self.pending.take().into_iter().for_each(|(control, _)| control.cancel());
+        self.pending.take().into_iter().for_each(|pending| pending.control.cancel());
     }
 
     /// How far the job has come, if there is one.
     pub fn progress(&self) -> Option<f64> {
-        self.pending.as_ref().map(|(control, _)| control.progress())
+        self.pending.as_ref().map(|pending| pending.control.progress())
     }
 
-    /// The job's outcome, if it comes in time.
-    pub fn outcome(&mut self, patience: Duration) -> Option<Result<Outcome>> {
-        let outcome = self.pending.as_ref()?.1.recv_timeout(patience).ok()?;
-        self.pending = None;
-        Some(outcome)
+    /// Waits for so long, or until the job has an outcome.
+    pub fn wait(&mut self, time: Duration) {
+        match &mut self.pending {
+            Some(Pending { answer, outcome: outcome @ None, .. }) => *outcome = answer.recv_timeout(time).ok(),
+            Some(_) => {}
+            None => std::thread::sleep(time),
+        }
+    }
+
+    /// The job's outcome, if it has come.
+    pub fn outcome(&mut self) -> Option<Result<Outcome>> {
+        self.wait(Duration::ZERO);
+        self.pending.take_if(|pending| pending.outcome.is_some())?.outcome
     }
 }
 

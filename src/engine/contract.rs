@@ -34,7 +34,8 @@ pub trait Engine: Send {
     fn cells(&mut self) -> Cells;
 
     /// Cells that look right from this one place, if those cost much less than all of them.
-    fn glimpse(&mut self, _sight: &Sight) -> Option<Cells> {
+    /// With them comes a rectangle that holds all the true cells, and little more.
+    fn glimpse(&mut self, _sight: &Sight) -> Option<(Cells, Option<Rect>)> {
         None
     }
 
@@ -74,7 +75,7 @@ impl Tools {
     }
 }
 
-/// The seconds that a turn may take.
+/// The seconds that a turn may take, once the cells are loaded.
 #[derive(Clone, Copy, Debug)]
 pub struct Allowance {
     /// From the start.
@@ -83,11 +84,25 @@ pub struct Allowance {
     pub earned: f64,
     /// Whatever the progress.
     pub longest: f64,
+    /// Who waits.
+    pub audience: Audience,
+}
+
+/// Who waits for frames. If someone does, no pause may be long.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Audience {
+    /// Only the end matters.
+    Nobody,
+    /// They have just had a frame, so this is the best time for a pause.
+    JustServed,
+    /// They have waited a while.
+    Waiting,
 }
 
 impl Allowance {
     /// For as long as it takes.
-    pub const ENDLESS: Self = Self { granted: f64::INFINITY, earned: 0.0, longest: f64::INFINITY };
+    pub const ENDLESS: Self =
+        Self { granted: f64::INFINITY, earned: 0.0, longest: f64::INFINITY, audience: Audience::Nobody };
 }
 
 /// One call of an engine: what stops it, and where its progress goes.
@@ -107,7 +122,12 @@ pub struct Turn<'a> {
 impl<'a> Turn<'a> {
     /// A turn with no end but the caller's, and no progress to show.
     pub fn new(control: &'a Control) -> Self {
-        Self::limited(control, Allowance::ENDLESS, (0.0, 0.0), 0)
+        Self::beside(control, 0)
+    }
+
+    /// The same, while others hold so much memory.
+    pub(super) fn beside(control: &'a Control, held: u64) -> Self {
+        Self::limited(control, Allowance::ENDLESS, (0.0, 0.0), held)
     }
 
     pub(super) fn limited(control: &'a Control, allowance: Allowance, share: (f64, f64), held: u64) -> Self {
@@ -122,20 +142,33 @@ impl<'a> Turn<'a> {
         if most < 3e7 && self.seconds() > most { Err(Error::Cancelled) } else { self.control.check() }
     }
 
-    /// The seconds that were granted and have been earned.
-    pub(super) fn time_won(&self) -> f64 {
-        self.allowance.granted + self.allowance.earned * f64::from_bits(self.progress.load(Relaxed))
+    /// Who waits for frames.
+    pub(super) fn audience(&self) -> Audience {
+        self.allowance.audience
     }
 
-    /// The time since it began.
-    pub(super) fn seconds(&self) -> f64 {
+    /// Whether it has spent what it was granted and has earned.
+    pub(super) fn is_late(&self) -> bool {
+        self.seconds() > self.time_won()
+    }
+
+    fn time_won(&self) -> f64 {
+        self.allowance.granted + self.allowance.earned * self.progress()
+    }
+
+    /// How far the engine has come, from 0 to 1.
+    pub(super) fn progress(&self) -> f64 {
+        f64::from_bits(self.progress.load(Relaxed))
+    }
+
+    fn seconds(&self) -> f64 {
         self.began.elapsed().as_secs_f64()
     }
 
     /// Says how far the engine has come, from 0 to 1.
     #[inline]
     pub(super) fn report(&self, progress: f64) {
-        if progress > f64::from_bits(self.progress.load(Relaxed)) + 1e-4 {
+        if progress > self.progress() + 1e-4 {
             self.progress.fetch_max(progress.to_bits(), Relaxed);
             self.control.report(self.share.0 + self.share.1 * progress);
         }

@@ -6,9 +6,10 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
-use super::contract::Allowance;
+use super::contract::Audience;
 use super::grid::Dense;
 use super::hashlife::Hashlife;
+use super::leaps::Leaps;
 use super::referee::{Method, Outcome, Referee};
 use super::{Engine, Tiles, Tools, Turn};
 use crate::control::Control;
@@ -18,6 +19,15 @@ use crate::pattern::Cells;
 
 /// An engine that is not at work stays if it takes no more than this share of the memory.
 const IDLE_SHARE: u64 = 4;
+
+/// What someone who watches asks of an advance.
+#[derive(Clone, Copy)]
+pub struct Viewer {
+    /// The time after which they want a frame.
+    pub patience: Duration,
+    /// The generations a second that they want, unless it is as many as can be.
+    pub speed: Option<f64>,
+}
 
 /// The engines of one rule, and the cells that they pass between them.
 pub struct Driver {
@@ -85,26 +95,34 @@ impl Driver {
     /// The same within the limit, and for as long as it is wanted.
     pub fn cells_within_limits(&mut self, control: &Control) -> Result<Cells> {
         let held = self.slots.iter().filter(|slot| !slot.holds_present).map(Slot::bytes).sum();
-        let turn = Turn::limited(control, Allowance::ENDLESS, (0.0, 0.0), held);
+        let turn = Turn::beside(control, held);
         self.ask(|_| Ok(()), |engine| engine.make_room_for_cells(&turn))?;
         control.supervise(|| Ok(self.cells()))
     }
 
     /// Advances by `left` generations, and takes those that it has done off `left`, even if it fails.
     ///
-    /// With `patience`, it returns as soon as it can once that time has passed and it has moved.
-    pub fn advance(&mut self, left: &mut BigUint, patience: Option<Duration>, control: &Control) -> Result<()> {
+    /// For a viewer, it returns once it has moved and their patience is over, or would be after another leap.
+    pub fn advance(&mut self, left: &mut BigUint, viewer: Option<Viewer>, control: &Control) -> Result<()> {
         let (total, began) = (left.clone(), Instant::now());
-        self.referee.begin();
+        self.referee.begin(viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))));
+        let mut last_turn = Duration::ZERO;
         while !left.is_zero() {
             control.check()?;
-            let rest = patience.map(|patience| patience.saturating_sub(began.elapsed()));
-            if rest == Some(Duration::ZERO) && *left != total {
+            let elapsed = began.elapsed();
+            let rest = viewer.map(|viewer| viewer.patience.saturating_sub(elapsed));
+            if rest.is_some_and(|rest| rest <= last_turn) && *left != total {
                 return Ok(());
             }
-            self.take_turn(left, &total, rest, control)?;
+            let audience = match rest {
+                None => Audience::Nobody,
+                Some(_) if last_turn.is_zero() => Audience::JustServed,
+                Some(_) => Audience::Waiting,
+            };
+            self.take_turn(left, &total, (audience, rest), control)?;
+            last_turn = began.elapsed() - elapsed;
         }
-        self.leaps.is_bold = true;
+        self.leaps.arrive();
         Ok(())
     }
 
@@ -112,26 +130,30 @@ impl Driver {
         &mut self,
         left: &mut BigUint,
         total: &BigUint,
-        rest: Option<Duration>,
+        (audience, rest): (Audience, Option<Duration>),
         control: &Control,
     ) -> Result<()> {
         let generations = |count: &BigUint| count.to_f64().unwrap_or(f64::MAX).min(1e100);
         let plan = self.referee.plan(generations(left), self.slots[0].holds_present);
         let (method, mut allowance) = plan.ok_or(self.tools.limits.exceeded())?;
-        let is_watched_leap = rest.is_some() && method == Method::Hashlife;
-        let (asked, longest) = match rest {
+        let (is_watched_leap, has_moved) = (rest.is_some() && method == Method::Hashlife, left != total);
+        let (asked, longest) = match rest.map(|rest| rest.as_secs_f64()) {
+            // With a frame in hand, a leap is put off when that frame is due.
+            Some(rest) if is_watched_leap && has_moved => (self.leaps.next(left).0, rest),
             Some(_) if is_watched_leap => self.leaps.next(left),
-            Some(rest) => (left.clone(), rest.as_secs_f64()),
+            // Tiles count their last generation as they go, so they should know which that is.
+            Some(rest) if method == Method::Tiles => {
+                (left.clone().min(self.referee.tile_generations_in(rest).into()), 2.0 * rest)
+            }
+            Some(rest) => (left.clone(), rest),
             None => (left.clone(), f64::INFINITY),
         };
-        allowance.longest = allowance.longest.min(longest);
+        (allowance.longest, allowance.audience) = (allowance.longest.min(longest), audience);
         allowance.earned *= ratio(&asked, left);
         let held = self.clear_the_way(method, control)?;
         // A viewer's progress is the generations that it can keep.
         let share = (1.0 - ratio(left, total), if rest.is_some() { 0.0 } else { ratio(&asked, total) });
-        let turn = Turn::limited(control, allowance, share, held);
-
-        let (mut undone, mut loading) = (asked.clone(), None);
+        let (began, mut undone, mut loading, mut lost_at) = (Instant::now(), asked.clone(), None, None);
         let result = control.supervise(|| {
             let slot = &mut self.slots[slot_of(method)];
             let engine = match (&mut slot.engine, method) {
@@ -141,28 +163,30 @@ impl Driver {
                 (none, Method::Dense(grid)) => none.insert(Box::new(Dense::new(self.tools.clone(), grid))),
             };
             if let Some(cells) = self.cells.as_ref().filter(|_| !slot.holds_present) {
-                engine.load(cells, self.odd, &turn)?;
-                (slot.holds_present, loading) = (true, Some(turn.seconds()));
+                engine.load(cells, self.odd, &Turn::beside(control, held))?;
+                (slot.holds_present, loading) = (true, Some(began.elapsed().as_secs_f64()));
             }
-            engine.advance(&mut undone, &turn)
+            let turn = Turn::limited(control, allowance, share, held);
+            engine
+                .advance(&mut undone, &turn)
+                .inspect_err(|_| lost_at = turn.is_late().then(|| turn.progress() * generations(&asked)))
         });
-        let (done, seconds) = (&asked - &undone, turn.seconds());
+        let (done, seconds) = (&asked - &undone, began.elapsed().as_secs_f64());
         if !done.is_zero() {
             self.slots[1 - slot_of(method)].holds_present = false;
             (self.cells, self.odd) = (None, self.odd ^ done.bit(0));
             *left -= &done;
         }
-        let is_late = result.is_err() && seconds > turn.time_won();
         match result {
             Ok(()) => {}
             Err(Error::Cancelled) => control.check()?,
             Err(Error::OutOfMemory { .. }) => return self.dismiss(method, control),
             Err(error) => return Err(error),
         }
-        if is_watched_leap && !is_late {
-            self.leaps.note(&asked, undone.is_zero().then_some(seconds));
+        if is_watched_leap && lost_at.is_none() && (undone.is_zero() || !has_moved) {
+            self.leaps.note(&asked, undone.is_zero().then_some(seconds - loading.unwrap_or(0.0)));
         }
-        if self.referee.note(method, Outcome { generations: generations(&done), seconds, loading, is_late }) {
+        if self.referee.note(method, Outcome { generations: generations(&done), seconds, loading, lost_at }) {
             self.cells_within_limits(control)?;
         }
         Ok(())
@@ -198,50 +222,5 @@ impl Driver {
 impl Slot {
     fn bytes(&self) -> u64 {
         self.engine.as_ref().map_or(0, |engine| engine.bytes())
-    }
-}
-
-/// The length of hashlife's leaps when someone watches: as long as they can be with a frame every second.
-///
-/// A leap that takes too long is given up. Its results so far are remembered, so little is lost.
-struct Leaps {
-    /// Whether to try the whole way at once, which is the cheapest if it is quick.
-    is_bold: bool,
-    /// Otherwise a leap is 2 to this power.
-    power: u64,
-}
-
-impl Leaps {
-    /// The kernel goes 2^4 generations at once, so shorter leaps are no quicker.
-    const LEAST_POWER: u64 = 4;
-    /// The seconds under which a leap may double, and after which it is given up.
-    const QUICK: f64 = 0.22;
-    const TOO_LONG: f64 = 0.7;
-
-    fn new() -> Self {
-        Self { is_bold: true, power: Self::LEAST_POWER }
-    }
-
-    /// The next leap, and the seconds that it may take.
-    fn next(&self, left: &BigUint) -> (BigUint, f64) {
-        let usual = BigUint::from(1u32) << self.power;
-        match &usual {
-            _ if self.is_bold && *left > usual => (left.clone(), Self::QUICK),
-            _ if self.power == Self::LEAST_POWER => (usual.min(left.clone()), f64::INFINITY),
-            _ => (usual.min(left.clone()), Self::TOO_LONG),
-        }
-    }
-
-    /// Notes how long a leap took, or that it was given up.
-    fn note(&mut self, leap: &BigUint, seconds: Option<f64>) {
-        let (power, was_bold) = (leap.bits() - 1, std::mem::take(&mut self.is_bold));
-        self.power = match seconds {
-            None if was_bold && power >= self.power => self.power,
-            None => power.saturating_sub(2),
-            // Counts of thousands of digits cannot be reached one bit at a time.
-            Some(seconds) if seconds < Self::QUICK => self.power.max(power + 1 + power.saturating_sub(64) / 2),
-            Some(_) => power,
-        }
-        .max(Self::LEAST_POWER);
     }
 }

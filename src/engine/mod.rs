@@ -12,6 +12,7 @@ mod driver;
 mod grid;
 mod hashlife;
 mod kernel;
+mod leaps;
 mod limits;
 mod pages;
 mod referee;
@@ -19,6 +20,7 @@ mod tiles;
 mod universe;
 
 pub use contract::{Engine, Sight, Tools, Turn};
+pub use driver::Viewer;
 pub use kernel::Path;
 pub use limits::Limits;
 pub use tiles::Tiles;

@@ -12,8 +12,8 @@ use crate::pattern::Cells;
 use crate::rule::Grid;
 
 /// The seconds that tiles take for each leaf of a tree: to load it, and in a generation until that is measured.
-const LOAD_PER_LEAF: f64 = 150e-9;
-const STEP_PER_LEAF: f64 = 8e-9;
+const LOAD_PER_LEAF: f64 = 600e-9;
+const STEP_PER_LEAF: f64 = 15e-9;
 /// The leaves that the fixed cost of a generation is worth.
 const FIXED_LEAVES: f64 = 8.0;
 /// The share of the time of tiles that is risked on hashlife.
@@ -53,8 +53,8 @@ pub struct Outcome {
     pub seconds: f64,
     /// How much of that went into loading the cells, if they were loaded.
     pub loading: Option<f64>,
-    /// Whether it was stopped for having spent what it had won.
-    pub is_late: bool,
+    /// If it was stopped for having spent what it had won: about how many generations its work was worth.
+    pub lost_at: Option<f64>,
 }
 
 /// What is known of the costs of one pattern.
@@ -67,6 +67,10 @@ pub struct Referee {
     tenure: f64,
     /// Whether tiles and their rival have run out of memory during this advance.
     is_out: [bool; 2],
+    /// The speed of this advance and the seconds of a frame, if it is part of a steady run.
+    steady: Option<(f64, f64)>,
+    /// The seconds of the last turn.
+    last_turn: f64,
     memory: u64,
     kernel_cost: f64,
     /// Those of the last tree that was seen.
@@ -75,7 +79,7 @@ pub struct Referee {
     tile_pace: f64,
     /// The generations that tiles have done since they were loaded. In the first two, none sleeps.
     tile_age: f64,
-    /// The same pace for the rival, if it was still doing well when it last led.
+    /// The same pace for the rival, when it last led.
     rival_pace: Option<f64>,
     /// The seconds that hashlife has in hand.
     purse: f64,
@@ -94,6 +98,8 @@ impl Referee {
             leader: Method::Tiles,
             tenure: 0.0,
             is_out: [false; 2],
+            steady: None,
+            last_turn: 0.0,
             memory: tools.limits.memory,
             kernel_cost: (tools.kernel.cost() as f64).sqrt(),
             leaves: 0,
@@ -129,9 +135,19 @@ impl Referee {
         f64::from(self.leaves) + FIXED_LEAVES
     }
 
-    /// Starts an advance.
-    pub fn begin(&mut self) {
-        self.is_out = [false; 2];
+    /// About the seconds that handing the cells to hashlife takes.
+    fn change_cost(&self) -> f64 {
+        self.size() * LOAD_PER_LEAF / 2.0
+    }
+
+    /// Starts an advance, perhaps at a steady speed with so many seconds for a frame.
+    pub fn begin(&mut self, steady: Option<(f64, f64)>) {
+        (self.is_out, self.steady) = ([false; 2], steady);
+    }
+
+    /// About the generations that tiles do in so many seconds, and at least one.
+    pub fn tile_generations_in(&self, seconds: f64) -> u64 {
+        (seconds / self.tile_pace).ceil().max(1.0) as u64
     }
 
     /// Notes that an engine has run out of memory.
@@ -155,10 +171,10 @@ impl Referee {
             Some(_) => self.on_plane(by_tiles, loading),
         };
         let allowance = if self.hand_over(method) == Method::Hashlife {
-            Allowance { granted: self.purse + by_tiles * STAKE, earned: by_tiles, ..Allowance::ENDLESS }
+            Allowance { granted: self.purse + by_tiles * STAKE, earned: by_tiles + loading, ..Allowance::ENDLESS }
         } else {
             // The pace changes slowly, so the looks at it become ever rarer.
-            Allowance { longest: loading + (self.tenure / 2.0).max(1e-3), ..Allowance::ENDLESS }
+            Allowance { longest: (self.tenure / 2.0).max(1e-3), ..Allowance::ENDLESS }
         };
         Some((method, allowance))
     }
@@ -183,16 +199,28 @@ impl Referee {
     }
 
     fn on_plane(&mut self, by_tiles: f64, loading: f64) -> Method {
-        let change = self.size() * LOAD_PER_LEAF / 2.0;
+        // Leaps may be cheaper, but a viewer would rather see every frame.
+        let suits_viewer = |(speed, frame)| {
+            speed * self.tile_pace < 1.0
+                && (self.leader == Method::Tiles && self.tenure > 0.0 || self.last_turn > frame)
+        };
+        if self.steady.is_some_and(suits_viewer) {
+            self.purse = 0.0;
+            return Method::Tiles;
+        }
+        let change = self.change_cost();
         if self.leader == Method::Tiles {
-            if self.purse + by_tiles * STAKE + loading / 2.0 < self.price.max(change).max(LEAST_TRY) {
+            let saving = self.rival_pace.map_or(0.0, |pace| by_tiles * (0.5 - pace / self.tile_pace).max(0.0));
+            if self.purse + by_tiles * STAKE + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY) {
                 return Method::Tiles;
             }
             (self.purse, self.rival_pace) = (self.purse + change, None);
             return Method::Hashlife;
         }
         let trial = loading + 3.0 * self.tile_pace;
-        if self.tenure > self.trust * trial && self.rival_pace.is_some_and(|pace| pace * SURPRISE > self.tile_pace) {
+        let tiles_might_win =
+            by_tiles * STAKE < trial && self.rival_pace.is_some_and(|pace| pace * SURPRISE > self.tile_pace);
+        if tiles_might_win && self.tenure > self.trust * trial {
             (self.purse, self.trust) = (0.0, self.trust * 4.0);
             return Method::Tiles;
         }
@@ -200,31 +228,34 @@ impl Referee {
     }
 
     /// Notes how a turn went. True if the next plan should see the cells first.
-    pub fn note(&mut self, method: Method, Outcome { generations, seconds, loading, is_late }: Outcome) -> bool {
+    pub fn note(&mut self, method: Method, Outcome { generations, seconds, loading, lost_at }: Outcome) -> bool {
         let stepping = seconds - loading.unwrap_or(0.0);
         let blend = |old: f64| old.midpoint(stepping / generations);
         let tenure_before = self.tenure;
-        self.tenure += seconds;
+        (self.tenure, self.last_turn) = (self.tenure + seconds, seconds);
         match method {
             Method::Tiles => {
                 self.tile_age = if loading.is_some() { generations } else { self.tile_age + generations };
                 self.purse += seconds * STAKE;
                 if self.tile_age > 2.0 && generations > 0.0 {
-                    self.tile_pace = if generations > 2.0 { stepping / generations } else { blend(self.tile_pace) };
-                    self.purse += self.rival_pace.map_or(0.0, |pace| (stepping - pace * generations).max(0.0));
+                    self.tile_pace = if generations > 16.0 { stepping / generations } else { blend(self.tile_pace) };
+                    self.purse += self.rival_pace.map_or(0.0, |pace| (stepping - 1.5 * pace * generations).max(0.0));
                 }
                 false
             }
-            Method::Hashlife if is_late => {
-                self.price = 2.0 * self.price.max(seconds);
-                (self.purse, self.rival_pace) = (0.0, None);
+            Method::Hashlife if let Some(worth) = lost_at => {
+                self.price = 2.0 * self.price.max(seconds).max(self.change_cost());
+                // Tiles may turn out slower than was thought.
+                (self.purse, self.rival_pace) = (0.0, (worth > 0.0).then(|| stepping / worth));
                 self.hand_over(Method::Tiles);
                 true
             }
+            // A leap that was put off for a viewer's sake is finished later, from what it has learnt.
+            Method::Hashlife if generations == 0.0 => false,
             Method::Hashlife => {
                 let most = RESERVE + self.size() * LOAD_PER_LEAF;
-                self.purse = (self.purse + generations * self.tile_pace - seconds).min(most);
-                self.rival_pace = (generations > 0.0).then(|| self.rival_pace.map_or(stepping / generations, blend));
+                self.purse = (self.purse + generations * self.tile_pace - stepping).min(most);
+                self.rival_pace = Some(self.rival_pace.map_or(stepping / generations, blend));
                 false
             }
             Method::Dense(_) => {

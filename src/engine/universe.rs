@@ -1,11 +1,10 @@
 //! A pattern in motion.
 
 use std::cell::{OnceCell, RefCell};
-use std::time::Duration;
 
 use num_bigint::BigUint;
 
-use super::driver::Driver;
+use super::driver::{Driver, Viewer};
 use super::referee::Method;
 use super::{Limits, Path, Sight, Tools};
 use crate::control::Control;
@@ -78,10 +77,10 @@ impl Universe {
         Ok(self.pattern())
     }
 
-    /// A pattern that looks right from this one place, if it costs much less than the true one.
-    pub(crate) fn glimpse(&mut self, sight: &Sight) -> Option<Pattern> {
-        let cells = self.driver.as_mut()?.get_mut().ask(|_| None, |engine| engine.glimpse(sight))?;
-        Some(Pattern { cells, ..self.header.clone() })
+    /// A pattern that looks right from this one place, if it costs much less than the true one, and about its true bounds.
+    pub(crate) fn glimpse(&mut self, sight: &Sight) -> Option<(Pattern, Option<Rect>)> {
+        let (cells, bounds) = self.driver.as_mut()?.get_mut().ask(|_| None, |engine| engine.glimpse(sight))?;
+        Some((Pattern { cells, ..self.header.clone() }, bounds))
     }
 
     /// The rule and grid.
@@ -145,13 +144,8 @@ impl Universe {
 
     /// Advances, and stays at the generation reached if it fails.
     ///
-    /// With `patience`, it stops at some generation on the way once that time has passed, or about a second.
-    pub(crate) fn approach(
-        &mut self,
-        generations: BigUint,
-        patience: Option<Duration>,
-        control: &Control,
-    ) -> Result<()> {
+    /// For a viewer, it stops at some generation on the way when they want a frame, or within about a second.
+    pub(crate) fn approach(&mut self, generations: BigUint, viewer: Option<Viewer>, control: &Control) -> Result<()> {
         control.restart_progress();
         control.check()?;
         let mut left = generations.clone();
@@ -163,7 +157,7 @@ impl Universe {
             });
             // The driver has the cells, and frees them as soon as it can.
             pattern.take();
-            let outcome = driver.get_mut().advance(&mut left, patience, control);
+            let outcome = driver.get_mut().advance(&mut left, viewer, control);
             header.generation += generations - &left;
             outcome?;
         }

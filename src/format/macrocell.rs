@@ -183,7 +183,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         |_, node| node.is_empty().then_some(0),
         |square| match square {
             Square::Leaf(node) => writer.part(node.leaf(), LEAF_LEVEL, 0, 0),
-            Square::Branch(level, quarters) => writer.line(level, quarters),
+            Square::Branch(level, quarters) => writer.line(level, quarters.map(|&number| number)),
         },
     );
     writer.outcome

@@ -21,6 +21,22 @@ pub struct Builder {
 }
 
 impl Builder {
+    /// An engine keeps its builder from one tree to the next, so that a glider's squares are shared with
+    /// those of four generations ago. Past this many squares it is not worth the memory.
+    const FEW: usize = 1 << 13;
+
+    /// Lets go of the squares that it has made, if they are many.
+    pub fn forget_if_large(&mut self) {
+        if self.is_large() {
+            *self = Self::default();
+        }
+    }
+
+    /// Whether it holds many squares.
+    pub fn is_large(&self) -> bool {
+        self.made.len() > Self::FEW
+    }
+
     /// The square of these cells.
     pub fn leaf(&mut self, leaf: &Leaf) -> Node {
         self.find_or_make(leaf.mix(), |known| known.leaf() == leaf, || Node::of_leaf(leaf))
@@ -102,6 +118,6 @@ pub fn grow<K: Copy + Eq + Hash>(
     let mut builder = Builder::default();
     fold(level, root, known, split, |square| match square {
         Square::Leaf(key) => builder.leaf(&leaf(key)),
-        Square::Branch(level, children) => builder.join(level, children),
+        Square::Branch(level, children) => builder.join(level, children.map(Node::clone)),
     })
 }

@@ -29,14 +29,8 @@ struct Children([Node; 4]);
 /// A tree can be deeper than any stack.
 impl Drop for Children {
     fn drop(&mut self) {
-        deeper(|| self.0 = Default::default());
+        stacker::maybe_grow(64 << 10, 2 << 20, || self.0 = Default::default());
     }
-}
-
-/// Runs one level of a recursion over a tree, on a new piece of stack if this one is nearly full.
-#[inline(always)]
-pub fn deeper<T>(work: impl FnOnce() -> T) -> T {
-    stacker::maybe_grow(128 << 10, 2 << 20, work)
 }
 
 static EMPTY_CHILDREN: [Node; 4] = [Node::EMPTY; 4];

@@ -1,87 +1,145 @@
 //! Walks over quadtrees, at a cost that follows their distinct squares and not their area.
 
+use std::cell::RefCell;
+use std::convert::Infallible;
 use std::hash::Hash;
 
-use ahash::{AHashMap, AHashSet};
+use ahash::{AHashMap, AHashSet, RandomState};
+use hashbrown::HashTable;
 use num_bigint::BigUint;
 
 use super::leaf::LEAF_LEVEL;
-use super::node::{Node, deeper};
+use super::node::Node;
 use super::summary::{Margins, SIDES};
 use crate::control::{heed, reached};
 
-/// Smaller parts of a walk do not report their progress.
-const SMALLEST_SHARE: f64 = 1.0 / 1024.0;
+/// The squares that are made between two reports of the progress.
+const BETWEEN_REPORTS: usize = 4096;
 
 /// A square whose value is wanted.
-pub enum Square<K, T> {
+pub enum Square<'a, K, T> {
     /// A leaf, by its key.
     Leaf(K),
     /// A square of this level, with the values of its quarters.
-    Branch(u32, [T; 4]),
+    Branch(u32, [&'a T; 4]),
 }
 
-/// Computes a value for a square from those of its quarters, once for each distinct key.
+/// The distinct squares of a tree, level by level, less those whose values are known already.
 ///
-/// A key is anything that determines a square of its level. `known` gives the values that need no
-/// work, such as that of the empty square, `split` the keys of the quarters, and `make` a new value.
+/// Going by levels needs no stack, however deep the tree, and only one small table at a time.
+pub struct Listing<K, T> {
+    /// The keys of the leaves.
+    leaves: Vec<K>,
+    /// From the top down. The first is above the root, and has only that as its first quarter.
+    levels: Vec<Level<T>>,
+}
+
+/// The squares of one level.
+struct Level<T> {
+    /// Each quarter is an index into the level below, or else [`KNOWN`] plus an index into `known`.
+    squares: Vec<[u32; 4]>,
+    known: Vec<T>,
+}
+
+const KNOWN: u32 = 1 << 31;
+
+impl<T> Level<T> {
+    fn quarters<'a>(&'a self, square: [u32; 4], below: &'a [T]) -> [&'a T; 4] {
+        square.map(|index| if index < KNOWN { &below[index as usize] } else { &self.known[(index - KNOWN) as usize] })
+    }
+}
+
+impl<K: Copy, T> Listing<K, T> {
+    /// Lists the squares of the tree that `root` stands for.
+    ///
+    /// A key is anything that determines a square of its level, and keys of one `name` stand for the same.
+    /// `known` gives the values that need no work, such as that of the empty square, and `split` the keys of the quarters.
+    pub fn new<N: Eq + Hash>(
+        (level, root): (u32, K),
+        name: impl Fn(K) -> N,
+        mut known: impl FnMut(u32, K) -> Option<T>,
+        mut split: impl FnMut(u32, K) -> [K; 4],
+    ) -> Self {
+        let (mut keys, mut levels, hasher) = (vec![root], Vec::new(), RandomState::new());
+        for below in (LEAF_LEVEL..=level).rev() {
+            let (above, mut values) = (std::mem::take(&mut keys), Vec::new());
+            let mut indices = HashTable::with_capacity(2 * above.len());
+            let mut index_of = |key: K| {
+                if let Some(value) = known(below, key) {
+                    values.push(value);
+                    return KNOWN + (values.len() - 1) as u32;
+                }
+                let (next, name_at) = (keys.len() as u32, |&index: &u32| name(keys[index as usize]));
+                let hash = |index: &u32| hasher.hash_one(name_at(index));
+                let index = *indices
+                    .entry(hasher.hash_one(name(key)), |index| name_at(index) == name(key), hash)
+                    .or_insert(next)
+                    .get();
+                keys.extend((index == next).then_some(key));
+                index
+            };
+            let mut list = |key: K| {
+                heed(4 * size_of::<K>());
+                if below == level { [index_of(key); 4] } else { split(below + 1, key).map(&mut index_of) }
+            };
+            let squares = above.into_iter().map(&mut list).collect();
+            levels.push(Level { squares, known: values });
+        }
+        Self { leaves: keys, levels }
+    }
+
+    /// The number of leaves, and of other squares.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.leaves.len(), self.levels[1..].iter().map(|level| level.squares.len()).sum())
+    }
+
+    /// The value of the root. `leaves` gives those of all the leaves, and `join` those of all the squares of a level.
+    pub fn try_fold<E>(
+        &self,
+        leaves: impl FnOnce(&[K]) -> Result<Vec<T>, E>,
+        mut join: impl FnMut(u32, &mut dyn Iterator<Item = [&T; 4]>) -> Result<Vec<T>, E>,
+    ) -> Result<T, E>
+    where
+        T: Clone,
+    {
+        let mut values = leaves(&self.leaves)?;
+        for (listed, level) in self.levels[1..].iter().rev().zip(LEAF_LEVEL + 1..) {
+            let above = join(level, &mut listed.squares.iter().map(|&square| listed.quarters(square, &values)))?;
+            values = above;
+        }
+        Ok(self.levels[0].quarters(self.levels[0].squares[0], &values)[0].clone())
+    }
+
+    /// The value of the root, where `make` gives that of each square.
+    pub fn fold(&self, make: impl FnMut(Square<K, T>) -> T) -> T
+    where
+        T: Clone,
+    {
+        let ((leaves, branches), mut made, mut make) = (self.counts(), 0, make);
+        let make = RefCell::new(|square: Square<K, T>| {
+            made += 1;
+            if made % BETWEEN_REPORTS == 0 {
+                reached(made as f64 / (leaves + branches) as f64);
+            }
+            make(square)
+        });
+        let Ok(root) = self.try_fold::<Infallible>(
+            |keys| Ok(keys.iter().map(|&key| make.borrow_mut()(Square::Leaf(key))).collect()),
+            |level, squares| Ok(squares.map(|quarters| make.borrow_mut()(Square::Branch(level, quarters))).collect()),
+        );
+        root
+    }
+}
+
+/// Computes a value for a square from those of its quarters, once for each distinct key. See [`Listing::new`].
 pub fn fold<K: Copy + Eq + Hash, T: Clone>(
     level: u32,
     root: K,
-    known: impl FnMut(u32, K) -> Option<T>,
+    mut known: impl FnMut(u32, K) -> Option<T>,
     split: impl FnMut(u32, K) -> [K; 4],
     make: impl FnMut(Square<K, T>) -> T,
 ) -> T {
-    Fold { known, split, make, values: AHashMap::new(), done: 0.0 }.value(level, root, 1.0)
-}
-
-struct Fold<K, T, Known, Split, Make> {
-    known: Known,
-    split: Split,
-    make: Make,
-    values: AHashMap<(u32, K), T>,
-    /// The share of the walk that is over.
-    done: f64,
-}
-
-impl<K, T, Known, Split, Make> Fold<K, T, Known, Split, Make>
-where
-    K: Copy + Eq + Hash,
-    T: Clone,
-    Known: FnMut(u32, K) -> Option<T>,
-    Split: FnMut(u32, K) -> [K; 4],
-    Make: FnMut(Square<K, T>) -> T,
-{
-    fn found(&mut self, level: u32, key: K) -> Option<T> {
-        (self.known)(level, key).or_else(|| self.values.get(&(level, key)).cloned())
-    }
-
-    fn value(&mut self, level: u32, key: K, share: f64) -> T {
-        self.found(level, key).unwrap_or_else(|| self.new_value(level, key, share))
-    }
-
-    fn new_value(&mut self, level: u32, key: K, share: f64) -> T {
-        heed(size_of::<((u32, K), T)>());
-        let done = self.done + share;
-        let square = if level == LEAF_LEVEL {
-            Square::Leaf(key)
-        } else {
-            let keys = (self.split)(level, key);
-            // Near the top, the progress is divided among the quarters that take work.
-            let mut working = 4;
-            if share >= SMALLEST_SHARE {
-                working = keys.iter().filter(|&&key| self.found(level - 1, key).is_none()).count();
-            }
-            Square::Branch(level, deeper(|| keys.map(|key| self.value(level - 1, key, share / working as f64))))
-        };
-        let value = (self.make)(square);
-        self.values.insert((level, key), value.clone());
-        if share >= SMALLEST_SHARE {
-            self.done = done;
-            reached(done);
-        }
-        value
-    }
+    known(level, root).unwrap_or_else(|| Listing::new((level, root), |key| key, known, split).fold(make))
 }
 
 /// [`fold`] over the squares of one tree.
@@ -132,7 +190,7 @@ pub fn is_alike(level: u32, first: &Node, second: &Node) -> bool {
         |_, pair| paired_children(pair),
         |square| match square {
             Square::Leaf((first, second)) => first.leaf() == second.leaf(),
-            Square::Branch(_, quarters) => quarters == [true; 4],
+            Square::Branch(_, quarters) => quarters == [&true; 4],
         },
     )
 }

@@ -79,7 +79,7 @@ fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Co
             drawn = now;
         }
         let is_lively = app.is_brisk() || is_stale || now < last_event + REPAINT;
-        std::thread::sleep(Duration::from_millis(if is_lively { 3 } else { 15 }));
+        app.idle(Duration::from_millis(if is_lively { 3 } else { 15 }));
     }
     Ok(Ending::Forced)
 }

@@ -18,6 +18,8 @@ mod player;
 mod replay;
 #[cfg(feature = "window")]
 mod soak;
+#[cfg(feature = "window")]
+mod watching;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
 

@@ -42,6 +42,21 @@ impl Player {
         }
     }
 
+    /// Lets the worker work, while the clock stands still, until something holds.
+    pub fn until(&mut self, holds: impl Fn(&App) -> bool) {
+        while !holds(&self.app) {
+            assert!(self.app.is_busy(), "{}", self.app.status_line());
+            self.app.idle(Duration::from_millis(1));
+            self.app.tick(self.clock);
+        }
+    }
+
+    /// Lets time pass in one tick, as if the machine had been busy, and does not wait for the worker.
+    pub fn jump(&mut self, milliseconds: u64) {
+        self.clock += Duration::from_millis(milliseconds);
+        self.app.tick(self.clock);
+    }
+
     pub fn wait(&mut self, milliseconds: u64) {
         for _ in 0..milliseconds / 10 {
             self.clock += Duration::from_millis(10);

@@ -34,7 +34,7 @@ impl Marks {
     /// The memory that the marked squares would take as a tree.
     pub fn tree_bytes(&self) -> u64 {
         let leaves = (self.units as usize - self.entries) / (LEAF_UNITS as usize - 1);
-        tree_bytes(leaves, self.entries - leaves)
+        tree_bytes((leaves, self.entries - leaves))
     }
 
     fn has(&self, handle: Handle) -> bool {

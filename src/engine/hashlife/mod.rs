@@ -21,17 +21,18 @@ use ahash::AHashMap;
 use num_bigint::BigUint;
 use num_traits::Zero;
 
-use super::{Engine, Tools, Turn};
+use super::contract::Audience;
+use super::{Engine, Sight, Tools, Turn};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::pattern::{Cells, LEAF_LEVEL, Rect};
+use crate::pattern::{Builder, Cells, LEAF_LEVEL, Rect};
 use arena::{Handle, UNIT};
 use collect::Marks;
 use crew::Crew;
 use pass::{Pass, Stop};
 use root::Root;
 use store::{Full, Store, lock};
-use transfer::{Import, Twin, export, tree_bytes};
+use transfer::{Import, Twin, export, glimpse, tree_bytes};
 
 /// The most nodes solved together, while memory allows.
 const BATCH: usize = 1024;
@@ -39,10 +40,16 @@ const BATCH: usize = 1024;
 const LONG_STEP: usize = 4096;
 /// How full a collection leaves the store, if it can choose.
 const KEPT: f64 = 0.45;
+/// A collection lasts as long as it keeps. So many units make a pause of some tenths of a second.
+const KEPT_WHILE_WATCHED: f64 = 4e6;
+/// A viewer's pause comes just after a frame if the store is this full, and not on top of a long leap.
+const NEARLY_FULL: f64 = 0.85;
 /// Past this fullness, collections would come too often to be of use.
 const CHOKED: f64 = 0.9;
 /// Memory that a pattern's own tree may take beside the limit.
 const SLACK: u64 = 8 << 20;
+/// A tree of fewer new bytes is made in less time than a frame.
+const QUICK_TREE: u64 = 4 << 20;
 /// The most levels that a tree is made higher than it need be, to share squares with the one before.
 const SPARE_LEVELS: u32 = 8;
 
@@ -57,6 +64,7 @@ pub struct Hashlife {
     step: (BigUint, bool),
     epoch: u32,
     twin: Option<Twin>,
+    builder: Builder,
     /// About the memory that trees of the pattern take: the last one, and what the next adds to it.
     tree_bytes: [u64; 2],
     /// The populations of nodes, until they move.
@@ -67,24 +75,25 @@ impl Hashlife {
     /// Fails if the system has no addresses to spare.
     pub fn new(tools: Arc<Tools>) -> Result<Self> {
         let store = Store::new(tools.limits.memory).ok_or(tools.limits.exceeded())?;
-        let (root, odd, step, epoch, twin, tree_bytes, counted) = Default::default();
-        Ok(Self { tools, store, root, odd, step, epoch, twin, tree_bytes, counted })
+        let (root, odd, step, epoch, twin, builder, tree_bytes, counted) = Default::default();
+        Ok(Self { tools, store, root, odd, step, epoch, twin, builder, tree_bytes, counted })
     }
 
     /// Leaves memory for others, and mends what a cancellation has left undone.
     fn prepare(&mut self, turn: &Turn) -> Result<()> {
         let others = turn.held + (self.tree_bytes[0] + self.tree_bytes[1]).saturating_sub(SLACK);
         self.store.reserved = u32::try_from(others / UNIT as u64).unwrap_or(u32::MAX);
-        if !self.store.is_indexed && !self.collect_useful(&[], turn.control)? {
+        if !self.store.is_indexed && !self.collect_useful(&[], turn)? {
             self.keep_only_root(turn.control)?;
         }
         Ok(())
     }
 
     /// Grows the table, or collects. Returns false if the root and `pinned` leave no room to work.
-    fn make_room(&mut self, pinned: &[Handle], control: &Control) -> Result<bool> {
+    fn make_room(&mut self, pinned: &[Handle], turn: &Turn) -> Result<bool> {
+        let control = turn.control;
         if !self.store.wants_larger_table() {
-            return self.collect_useful(pinned, control);
+            return self.collect_useful(pinned, turn);
         }
         self.store.arena.prefer_huge_pages();
         let pool = self.tools.workers.pool(self.store.used() as usize >= 16 * LONG_STEP);
@@ -94,13 +103,18 @@ impl Hashlife {
     }
 
     /// Keeps the root, `pinned`, and what else is useful. Returns false if the first two leave no room to work.
-    fn collect_useful(&mut self, pinned: &[Handle], control: &Control) -> Result<bool> {
+    fn collect_useful(&mut self, pinned: &[Handle], turn: &Turn) -> Result<bool> {
+        let control = turn.control;
         let mut marks = self.needed(pinned, control)?;
         let needed = marks.fullness(&self.store);
         if needed > CHOKED {
             return Ok(false);
         }
-        marks.keep_useful(&mut self.store, KEPT.max(needed + (CHOKED - needed) / 4.0), self.epoch, control)?;
+        let mut fullness = KEPT.max(needed + (CHOKED - needed) / 4.0);
+        if turn.audience() != Audience::Nobody {
+            fullness = fullness.min(needed + KEPT_WHILE_WATCHED / f64::from(self.store.capacity()));
+        }
+        marks.keep_useful(&mut self.store, fullness, self.epoch, control)?;
         if marks.fullness(&self.store) > CHOKED {
             marks = self.needed(pinned, control)?;
         }
@@ -129,7 +143,7 @@ impl Hashlife {
     }
 
     /// Replaces the root by what `change` makes of it, making room if that is needed.
-    fn change_root(&mut self, control: &Control, change: impl Fn(&Root, &Store) -> Result<Root, Full>) -> Result<()> {
+    fn change_root(&mut self, turn: &Turn, change: impl Fn(&Root, &Store) -> Result<Root, Full>) -> Result<()> {
         let mut collections = 0;
         loop {
             if let Ok(changed) = change(&self.root, &self.store) {
@@ -138,9 +152,9 @@ impl Hashlife {
             }
             collections += u32::from(!self.store.wants_larger_table());
             match collections {
-                _ if self.store.wants_larger_table() => _ = self.make_room(&[], control)?,
-                1 if self.collect_useful(&[], control)? => {}
-                1 | 2 => self.keep_only_root(control)?,
+                _ if self.store.wants_larger_table() => _ = self.make_room(&[], turn)?,
+                1 if self.collect_useful(&[], turn)? => {}
+                1 | 2 => self.keep_only_root(turn.control)?,
                 _ => return Err(self.tools.limits.exceeded()),
             }
         }
@@ -173,7 +187,7 @@ impl Hashlife {
         let level = (self.root.level + 2).max((generations - 1u32).bits() as u32 + 3);
         while self.root.level < level {
             turn.check()?;
-            self.change_root(turn.control, Root::widened)?;
+            self.change_root(turn, Root::widened)?;
         }
         let (tools, mut batch, mut is_long) = (self.tools.clone(), BATCH, false);
         loop {
@@ -193,10 +207,10 @@ impl Hashlife {
                 Err(Stop::Full) => {
                     let pinned = std::mem::take(&mut *lock(&pass.pinned));
                     turn.check()?;
-                    if !self.make_room(&pinned, turn.control)? {
+                    if !self.make_room(&pinned, turn)? {
                         // Smaller batches hold less work in progress.
                         batch /= 32;
-                        if batch == 0 || !self.make_room(&[], turn.control)? {
+                        if batch == 0 || !self.make_room(&[], turn)? {
                             return Err(tools.limits.exceeded());
                         }
                     }
@@ -219,7 +233,7 @@ impl Engine for Hashlife {
                 let import = Import::new(&cells, None, self.store.arena.view());
                 self.tree_bytes = [import.tree_bytes(), 0];
                 self.prepare(turn)?;
-                self.change_root(turn.control, |_, store| import.store(store).map(root))?;
+                self.change_root(turn, |_, store| import.store(store).map(root))?;
             }
         }
         self.twin = Some(Twin { cells, handle: self.root.handle });
@@ -228,6 +242,9 @@ impl Engine for Hashlife {
 
     fn advance(&mut self, left: &mut BigUint, turn: &Turn) -> Result<()> {
         self.prepare(turn)?;
+        if turn.audience() == Audience::JustServed && self.store.spent() > NEARLY_FULL {
+            self.collect_useful(&[], turn)?;
+        }
         while !left.is_zero() {
             // If rules alternate, full results are an even number of generations, and all start from an even one.
             let generations = match self.tools.kernel.alternates() {
@@ -244,12 +261,12 @@ impl Engine for Hashlife {
 
     fn make_room_for_cells(&mut self, turn: &Turn) -> Result<()> {
         let room = (self.tools.limits.memory + SLACK).saturating_sub(turn.held + self.tree_bytes[0]);
-        if self.store.bytes() + tree_bytes(0, self.store.used() as usize) <= room {
+        if self.store.bytes() + tree_bytes((0, self.store.used() as usize)) <= room {
             return Ok(());
         }
         let bytes = self.needed(&[], turn.control)?.tree_bytes();
         if self.store.bytes() + bytes > room && self.store.bytes() / 2 + bytes <= room {
-            self.collect_useful(&[], turn.control)?;
+            self.collect_useful(&[], turn)?;
         }
         if self.store.bytes() + bytes > room {
             self.keep_only_root(turn.control)?;
@@ -272,10 +289,19 @@ impl Engine for Hashlife {
             root = wider;
         }
         let twin = self.twin.as_ref().filter(|twin| root.same_frame(&twin.cells));
-        let (cells, added) = export(&root, twin, self.store.arena.view());
+        let (cells, added) = export(&root, twin, self.store.arena.view(), &mut self.builder);
         self.tree_bytes = [if twin.is_some() { self.tree_bytes[0].max(added) } else { added }, added];
         self.twin = Some(Twin { cells: cells.clone(), handle: root.handle });
         cells
+    }
+
+    fn glimpse(&mut self, sight: &Sight) -> Option<(Cells, Option<Rect>)> {
+        // The next tree is taken to differ from the last by as much as that one did, or wholly.
+        let [whole, added] = self.tree_bytes;
+        if (if added > 0 { added } else { whole }) < QUICK_TREE {
+            return None;
+        }
+        Some((glimpse(&self.root, sight, self.store.arena.view(), &mut self.counted)?, self.bounds()))
     }
 
     fn population(&mut self) -> BigUint {

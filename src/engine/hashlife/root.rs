@@ -91,7 +91,8 @@ impl Root {
     }
 }
 
-fn count(arena: View<'_>, level: u32, handle: Handle, counted: &mut AHashMap<Handle, u64>) -> u64 {
+/// The live cells of a square of at most [`EXACT_LEVEL`].
+pub fn count(arena: View<'_>, level: u32, handle: Handle, counted: &mut AHashMap<Handle, u64>) -> u64 {
     if handle == 0 {
         return 0;
     }

@@ -140,6 +140,13 @@ impl Store {
         self.arena.units().saturating_sub(self.reserved)
     }
 
+    /// How much has been used of the room that the last collection left, from 0 to 1.
+    pub fn spent(&self) -> f64 {
+        let room = f64::from(self.capacity().saturating_sub(self.survivors).max(1));
+        let entries = self.entries(&lock(&self.gap)) as f64 / self.table.most_entries() as f64;
+        (f64::from(self.used() - self.survivors) / room).max(if self.table.may_grow() { 0.0 } else { entries })
+    }
+
     /// The memory that has been touched.
     pub fn bytes(&self) -> u64 {
         (self.used() as usize * UNIT + self.table.len() * 8) as u64

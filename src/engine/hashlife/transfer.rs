@@ -1,13 +1,17 @@
 //! Trees into the store and out of it. Both skip what is still as it was in the last tree.
 
 use std::array;
-use std::hash::{Hash, Hasher};
+
+use ahash::AHashMap;
+use num_bigint::BigInt;
+use num_traits::ToPrimitive;
 
 use super::arena::{Handle, Quad, View};
-use super::root::Root;
+use super::root::{Root, count};
 use super::store::{Full, Store};
-use crate::pattern::walk::{Square, fold};
-use crate::pattern::{Cells, LEAF_LEVEL, Leaf, Node};
+use crate::engine::Sight;
+use crate::pattern::walk::{Listing, Square, fold};
+use crate::pattern::{Builder, Cells, EXACT_LEVEL, LEAF_LEVEL, Leaf, Node};
 
 /// The tree that last came in or went out, and the same cells in the store.
 pub struct Twin {
@@ -17,7 +21,7 @@ pub struct Twin {
     pub handle: Handle,
 }
 
-/// A square to copy, beside both forms of the twin's square at the same place. Only `square` tells keys apart.
+/// A square to copy, beside both forms of the twin's square at the same place.
 #[derive(Clone, Copy)]
 struct Beside<'a, S> {
     square: S,
@@ -38,105 +42,108 @@ impl<'a, S: Copy> Beside<'a, S> {
     }
 }
 
-impl<S: PartialEq> PartialEq for Beside<'_, S> {
-    fn eq(&self, other: &Self) -> bool {
-        self.square == other.square
-    }
-}
-
-impl<S: Eq> Eq for Beside<'_, S> {}
-
-impl<S: Hash> Hash for Beside<'_, S> {
-    fn hash<H: Hasher>(&self, state: &mut H) {
-        self.square.hash(state);
-    }
-}
-
-/// Where a square of an [`Import`] is.
-#[derive(Clone, Copy)]
-enum Source {
-    Stored(Handle),
-    /// At this index of its level.
-    Listed(u32),
-}
-
-/// The squares of a tree that the store may lack, listed by level so that they go in by batches.
-pub struct Import<'a> {
-    leaves: Vec<&'a Leaf>,
-    /// From the level above the leaves.
-    levels: Vec<Vec<[Source; 4]>>,
-    root: Source,
-}
+/// The squares of a tree that the store may lack. They go in by batches.
+pub struct Import<'a>(Listing<Beside<'a, &'a Node>, Handle>);
 
 impl<'a> Import<'a> {
     /// Lists the squares of some cells. `twin` is in the same frame, and must not be collected before they go in.
-    pub fn new(cells: &'a Cells, twin: Option<&Twin>, arena: View<'_>) -> Self {
-        let (mut leaves, mut levels) = (Vec::new(), vec![Vec::new(); (cells.level - LEAF_LEVEL) as usize]);
+    pub fn new(cells: &'a Cells, twin: Option<&'a Twin>, arena: View<'_>) -> Self {
         let known = |_, Beside { square, node, handle }: Beside<&Node>| {
-            if square.is_empty() { Some(Source::Stored(0)) } else { (square == node).then_some(Source::Stored(handle)) }
+            if square.is_empty() { Some(0) } else { (square == node).then_some(handle) }
         };
-        let root = fold(
-            cells.level,
-            Beside::root(&cells.root, twin),
-            known,
-            |_, key| key.quarters(key.square.children().each_ref(), arena),
-            |square| match square {
-                Square::Leaf(key) => list(&mut leaves, key.square.leaf()),
-                Square::Branch(level, quarters) => list(&mut levels[(level - LEAF_LEVEL - 1) as usize], quarters),
-            },
-        );
-        Self { leaves, levels, root }
+        let split = |_, key: Beside<'a, &'a Node>| key.quarters(key.square.children().each_ref(), arena);
+        Self(Listing::new((cells.level, Beside::root(&cells.root, twin)), |key| key.square, known, split))
     }
 
     /// The memory that the listed squares take in their tree.
     pub fn tree_bytes(&self) -> u64 {
-        tree_bytes(self.leaves.len(), self.levels.iter().map(Vec::len).sum())
+        tree_bytes(self.0.counts())
     }
 
     /// Puts them in the store, and returns the root.
     pub fn store(&self, store: &Store) -> Result<Handle, Full> {
         const BATCH: usize = 512;
-        let mut handles = Vec::with_capacity(self.leaves.len());
-        for batch in self.leaves.chunks(BATCH) {
-            handles.extend(store.intern_all(&batch.iter().map(|&&leaf| leaf).collect::<Vec<_>>(), LEAF_LEVEL)?);
-        }
-        let handle = |source: Source, below: &[Handle]| match source {
-            Source::Stored(handle) => handle,
-            Source::Listed(index) => below[index as usize],
+        let leaves = |keys: &[Beside<&Node>]| {
+            let mut handles = Vec::with_capacity(keys.len());
+            for batch in keys.chunks(BATCH) {
+                let leaves: Vec<Leaf> = batch.iter().map(|key| *key.square.leaf()).collect();
+                handles.extend(store.intern_all(&leaves, LEAF_LEVEL)?);
+            }
+            Ok(handles)
         };
-        for (squares, level) in self.levels.iter().zip(LEAF_LEVEL + 1..) {
-            let keys: Vec<Quad> = squares.iter().map(|square| square.map(|source| handle(source, &handles))).collect();
-            handles = store.intern_all(&keys, level)?;
-        }
-        Ok(handle(self.root, &handles))
+        self.0.try_fold(leaves, |level, squares| {
+            store.intern_all(&squares.map(|quarters| quarters.map(|&handle| handle)).collect::<Vec<Quad>>(), level)
+        })
     }
 }
 
-fn list<T>(squares: &mut Vec<T>, square: T) -> Source {
-    squares.push(square);
-    Source::Listed(squares.len() as u32 - 1)
-}
-
 /// The memory of a tree of so many leaves and other squares.
-pub fn tree_bytes(leaves: usize, branches: usize) -> u64 {
+pub fn tree_bytes((leaves, branches): (usize, usize)) -> u64 {
     (leaves * Node::LEAF_BYTES + branches * Node::BRANCH_BYTES) as u64
 }
 
 /// Copies a root out of the store, and says how much memory the new squares take. `twin` is in the same frame.
-pub fn export(root: &Root, twin: Option<&Twin>, arena: View<'_>) -> (Cells, u64) {
-    let (mut leaves, mut branches) = (0, 0);
+pub fn export(root: &Root, twin: Option<&Twin>, arena: View<'_>, builder: &mut Builder) -> (Cells, u64) {
     let known = |_, Beside { square, node, handle }: Beside<Handle>| {
         if square == 0 { Some(Node::EMPTY) } else { (square == handle).then(|| node.clone()) }
     };
-    let node = fold(
-        root.level,
-        Beside::root(root.handle, twin),
+    let listing = Listing::new(
+        (root.level, Beside::root(root.handle, twin)),
+        |key| key.square,
         known,
         |_, key| key.quarters(arena.node(key.square).children, arena),
+    );
+    // The squares of one tree all differ, so the builder can only find those of earlier ones.
+    let node = listing.fold(|square| match square {
+        Square::Leaf(key) if builder.is_large() => Node::of_leaf(arena.leaf(key.square)),
+        Square::Leaf(key) => builder.leaf(arena.leaf(key.square)),
+        Square::Branch(level, quarters) if builder.is_large() => Node::join(level, quarters.map(Node::clone)),
+        Square::Branch(level, quarters) => builder.join(level, quarters.map(Node::clone)),
+    });
+    builder.forget_if_large();
+    (Cells::new(node, root.level, root.corner[0].clone(), root.corner[1].clone()), tree_bytes(listing.counts()))
+}
+
+/// The squares in sight, with no more of them than can be made out. `None` if the numbers are too large.
+pub fn glimpse(root: &Root, sight: &Sight, arena: View<'_>, counted: &mut AHashMap<Handle, u64>) -> Option<Cells> {
+    let Sight { area, level: floor } = sight;
+    if root.level > 60 || *floor > EXACT_LEVEL {
+        return None;
+    }
+    let inside =
+        |cell: &BigInt, axis: usize| (cell - &root.corner[axis]).clamp(0.into(), (1i64 << root.level).into()).to_i64();
+    let (low, high) =
+        ([inside(&area.x, 0)?, inside(&area.y, 1)?], [inside(&area.right(), 0)?, inside(&area.bottom(), 1)?]);
+    // A square that the edge of the sight crosses comes with its corner, and the others are the same anywhere.
+    let key = |level: u32, handle: Handle, corner: [i64; 2]| match () {
+        () if (0..2).any(|axis| corner[axis] >= high[axis] || corner[axis] + (1 << level) <= low[axis]) => (0, None),
+        () if (0..2).all(|axis| corner[axis] >= low[axis] && corner[axis] + (1 << level) <= high[axis]) => {
+            (handle, None)
+        }
+        () => (handle, Some(corner)),
+    };
+    let node = fold(
+        root.level,
+        key(root.level, root.handle, [0; 2]),
+        |level, (handle, _)| match handle {
+            0 => Some(Node::EMPTY),
+            _ => {
+                (level > LEAF_LEVEL && level <= *floor).then(|| Node::blur(level, count(arena, level, handle, counted)))
+            }
+        },
+        |level, (handle, corner)| {
+            array::from_fn(|quarter| {
+                let child = arena.node(handle).children[quarter];
+                let within = |[x, y]: [i64; 2]| {
+                    [x + ((quarter as i64 % 2) << (level - 1)), y + ((quarter as i64 / 2) << (level - 1))]
+                };
+                corner.map_or((child, None), |corner| key(level - 1, child, within(corner)))
+            })
+        },
         |square| match square {
-            Square::Leaf(key) => (leaves += 1, Node::of_leaf(arena.leaf(key.square))).1,
-            Square::Branch(level, quarters) => (branches += 1, Node::join(level, quarters)).1,
+            Square::Leaf((handle, _)) => Node::of_leaf(arena.leaf(handle)),
+            Square::Branch(level, quarters) => Node::join(level, quarters.map(Node::clone)),
         },
     );
-    (Cells::new(node, root.level, root.corner[0].clone(), root.corner[1].clone()), tree_bytes(leaves, branches))
+    Some(Cells::new(node, root.level, root.corner[0].clone(), root.corner[1].clone()))
 }

@@ -56,17 +56,6 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Ou
         Self::load(&Words(array::from_fn(|lane| words.0[lane] >> lane)))
     }
 
-    /// How many more bits are set here than in `other`.
-    #[inline(always)]
-    fn ones_minus(self, other: Self) -> i64 {
-        let (ours, theirs) = (self.words().0, other.words().0);
-        let mut difference = 0;
-        for lane in 0..LANES {
-            difference += i64::from(ours[lane].count_ones()) - i64::from(theirs[lane].count_ones());
-        }
-        difference
-    }
-
     /// Bit i says whether lane i is not zero.
     #[inline(always)]
     fn occupied_lanes(self) -> u8 {

@@ -32,7 +32,7 @@ use crate::rule::{Rule, Table};
 use circuit::{Circuit, Running, Wires};
 use counting::{Conway, Totals};
 use squares::Squares;
-use wired::Wired;
+use wired::{Room, Wired};
 
 /// 64×64 cells. Row r is lane r / 8 of vector r % 8, so that vertical neighbours are whole vectors.
 pub type Square<V> = [V; 8];
@@ -165,6 +165,7 @@ pub struct Kernel {
 thread_local! {
     /// Too large to set up for every job.
     static WIRES: Cell<Vec<Wires>> = const { Cell::new(Vec::new()) };
+    static ROOMS: Cell<Option<Box<[Room; 2]>>> = const { Cell::new(None) };
 }
 
 impl Kernel {
@@ -207,9 +208,11 @@ impl Kernel {
             Compiled::Conway => job.run::<V, _>([Conway; 2]),
             Compiled::Counting(totals) => job.run::<V, _>(in_turn(totals)),
             #[cfg(target_arch = "x86_64")]
-            Compiled::Native(code) => job.run::<V, _>(in_turn(code).map(Wired::new)),
+            Compiled::Native(code) => job.run::<V, _>(Rooms::take().wire(in_turn(code))),
             #[cfg(target_arch = "x86_64")]
-            Compiled::Summed(code) if !V::IS_ONE_REGISTER => job.run::<V, _>(in_turn(code).map(summed::Summed::new)),
+            Compiled::Summed(code) if !V::IS_ONE_REGISTER => {
+                job.run::<V, _>(Rooms::take().wire(in_turn(code)).map(summed::Summed))
+            }
             #[cfg(target_arch = "x86_64")]
             Compiled::Fused(code) if V::IS_ONE_REGISTER => job.run::<V, _>(in_turn(code)),
             #[cfg(target_arch = "x86_64")]
@@ -218,7 +221,7 @@ impl Kernel {
                 let ([even, odd], mut wires) = (in_turn(circuits), take_wires());
                 let (first, second) = wires.split_at_mut(1);
                 let running = [Running::new(even, &mut first[0]), Running::new(odd, &mut second[0])];
-                let output = job.run::<V, _>(running.map(Wired::new));
+                let output = job.run::<V, _>(Rooms::take().wire(running));
                 WIRES.set(wires);
                 output
             }
@@ -242,4 +245,25 @@ fn take_wires() -> Vec<Wires> {
     let mut wires = WIRES.take();
     wires.resize_with(2, || [Default::default(); 256]);
     wires
+}
+
+/// This thread's room for two circuits, which it gets back when this is dropped.
+struct Rooms(Option<Box<[Room; 2]>>);
+
+impl Rooms {
+    #[inline(never)]
+    fn take() -> Self {
+        Self(ROOMS.take())
+    }
+
+    fn wire<G>(&mut self, [even, odd]: [G; 2]) -> [Wired<'_, G>; 2] {
+        let [first, second] = &mut **self.0.get_or_insert_default();
+        [Wired { gates: even, room: first }, Wired { gates: odd, room: second }]
+    }
+}
+
+impl Drop for Rooms {
+    fn drop(&mut self) {
+        ROOMS.set(self.0.take());
+    }
 }

@@ -4,12 +4,12 @@ use super::bands::Bands;
 use super::counting::{Totals, Verdict, band_sums};
 use super::lanes::{Lanes, Words};
 use super::native::NativeSquare;
-use super::wired::Gates;
+use super::wired::{Gates, Wired};
 use super::{Logic, Square};
 use crate::rule::Table;
 
-/// The vectors that go through the gates together.
-const BATCH: usize = 16;
+/// The vectors that go through the gates together: as many as there is room for.
+const BATCH: usize = 14;
 /// A cell, and the four bits of its block's total.
 const INPUTS: usize = 5;
 /// The cells of a [`verdict_table`] that stand for those.
@@ -24,52 +24,48 @@ pub fn verdict_table([birth, survival]: [u16; 2]) -> Table {
 }
 
 /// A verdict that only notes what it is asked.
-#[derive(Default)]
-struct Questions {
-    inputs: [[Words; INPUTS]; BATCH],
+struct Questions<'a> {
+    inputs: &'a mut [[Words; INPUTS]],
     count: usize,
 }
 
-impl Verdict for Questions {
+impl Verdict for Questions<'_> {
     #[inline(always)]
     fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
-        self.inputs[self.count % BATCH] = [cell.words(), units.words(), carry.words(), twos.words(), fours.words()];
+        self.inputs[self.count] = [cell.words(), units.words(), carry.words(), twos.words(), fours.words()];
         self.count += 1;
         cell
     }
 }
 
+impl<'a> Questions<'a> {
+    #[inline(always)]
+    fn new(lines: &'a mut [[[Words; 3]; 3]; 8]) -> Self {
+        Self { inputs: lines.as_flattened_mut().as_flattened_mut().as_chunks_mut().0, count: 0 }
+    }
+
+    #[inline(always)]
+    fn answer<V: Lanes>(self, gates: &mut impl Gates, out: &mut [Words]) {
+        let inputs = self.inputs.as_flattened();
+        if self.count > 0 {
+            gates.run::<V>([inputs, &inputs[2..], inputs], INPUTS, &mut out[..self.count]);
+        }
+    }
+}
+
 /// One generation of a counting rule: the common adders, then the gates of its [`verdict_table`].
-pub struct Summed<G> {
-    gates: G,
-    questions: Questions,
-    answers: [Words; 8],
-}
+pub struct Summed<'a, G>(pub Wired<'a, G>);
 
-impl<G> Summed<G> {
-    /// Makes room to run these gates in.
-    pub fn new(gates: G) -> Self {
-        Self { gates, questions: Questions::default(), answers: Default::default() }
-    }
-}
-
-#[inline(always)]
-fn answer<V: Lanes>(gates: &mut impl Gates, questions: &mut Questions, out: &mut [Words]) {
-    let (inputs, count) = (questions.inputs.as_flattened(), std::mem::take(&mut questions.count));
-    if count > 0 {
-        gates.run::<V>([inputs, &inputs[2..], inputs], INPUTS, &mut out[..count]);
-    }
-}
-
-impl<G: Gates> Logic for Summed<G> {
+impl<G: Gates> Logic for Summed<'_, G> {
     const IS_CHEAP: bool = true;
 
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
-        self.questions.count = 0;
-        self.questions.step_square(rows);
-        answer::<V>(&mut self.gates, &mut self.questions, &mut self.answers);
-        for (row, words) in rows.iter_mut().zip(&self.answers) {
+        let Wired { gates, room } = &mut self.0;
+        let mut questions = Questions::new(&mut room.lines);
+        questions.step_square(rows);
+        questions.answer::<V>(gates, &mut room.out);
+        for (row, words) in rows.iter_mut().zip(&room.out) {
             *row = V::load(words);
         }
     }
@@ -77,21 +73,23 @@ impl<G: Gates> Logic for Summed<G> {
     #[inline(always)]
     fn step_row<V: Lanes>(&mut self, [above, row, below]: [&[Words]; 3], out: &mut [Words]) {
         for (start, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
-            self.questions.count = 0;
-            self.questions.step_row::<V>([&above[start..], &row[start..], &below[start..]], out);
-            answer::<V>(&mut self.gates, &mut self.questions, out);
+            let mut questions = Questions::new(&mut self.0.room.lines);
+            questions.step_row::<V>([&above[start..], &row[start..], &below[start..]], out);
+            questions.answer::<V>(&mut self.0.gates, out);
         }
     }
 
     #[inline(always)]
     fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
-        let (mut starts, mut count) = ([0; 8], 0);
+        let Wired { gates, room } = &mut self.0;
+        let (mut questions, mut starts) = (Questions::new(&mut room.lines), [0; 8]);
         while let Some(band) = bands.take::<V>() {
-            self.questions.next(band_sums(band));
-            (starts[count], count) = (band.start, count + 1);
+            starts[questions.count] = band.start;
+            questions.next(band_sums(band));
         }
-        answer::<V>(&mut self.gates, &mut self.questions, &mut self.answers);
-        for (&start, words) in starts.iter().zip(&self.answers[..count]) {
+        let count = questions.count;
+        questions.answer::<V>(gates, &mut room.out);
+        for (&start, words) in starts.iter().zip(&room.out[..count]) {
             bands.put(start, V::load(words));
         }
     }

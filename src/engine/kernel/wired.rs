@@ -10,19 +10,21 @@ pub trait Gates {
     fn run<V: Lanes>(&mut self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]);
 }
 
-/// One generation of a rule, as a circuit.
-pub struct Wired<G> {
-    gates: G,
-    /// Room for the inputs and outputs of a square.
-    lines: [[[Words; 3]; 3]; 8],
-    out: [Words; 8],
+/// Room for the inputs and outputs of the gates, for a whole square. It is too large to set up for every job.
+#[derive(Default)]
+pub struct Room {
+    /// For each band, three lines of west, centre and east.
+    pub lines: [[[Words; 3]; 3]; 8],
+    /// For each band.
+    pub out: [Words; 8],
 }
 
-impl<G> Wired<G> {
-    /// Makes room to run these gates in.
-    pub fn new(gates: G) -> Self {
-        Self { gates, lines: Default::default(), out: Default::default() }
-    }
+/// One generation of a rule, as a circuit.
+pub struct Wired<'a, G> {
+    /// The circuit.
+    pub gates: G,
+    /// Where it works.
+    pub room: &'a mut Room,
 }
 
 /// The west neighbours of some cells, the cells, and their east neighbours.
@@ -32,19 +34,19 @@ fn line<V: Lanes>(row: V, side: Option<V>) -> [Words; 3] {
     [west.words(), row.words(), east.words()]
 }
 
-impl<G: Gates> Logic for Wired<G> {
+impl<G: Gates> Logic for Wired<'_, G> {
     const IS_CHEAP: bool = false;
 
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
-        let lines = &mut self.lines.as_flattened_mut()[..10];
+        let lines = &mut self.room.lines.as_flattened_mut()[..10];
         (lines[0], lines[9]) = (line(rows[7].previous_lanes(), None), line(rows[0].next_lanes(), None));
         for (three, &row) in lines[1..].iter_mut().zip(&*rows) {
             *three = line(row, None);
         }
         let lines = lines.as_flattened();
-        self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 3, &mut self.out);
-        for (row, words) in rows.iter_mut().zip(&self.out) {
+        self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 3, &mut self.room.out);
+        for (row, words) in rows.iter_mut().zip(&self.room.out) {
             *row = V::load(words);
         }
     }
@@ -60,14 +62,14 @@ impl<G: Gates> Logic for Wired<G> {
         while let Some(Band { start, rows, sides }) = bands.take::<V>() {
             let sides = sides.map_or([None; 3], |sides| sides.map(Some));
             starts[count] = start;
-            self.lines[count] = [line(rows[0], sides[0]), line(rows[1], sides[1]), line(rows[2], sides[2])];
+            self.room.lines[count] = [line(rows[0], sides[0]), line(rows[1], sides[1]), line(rows[2], sides[2])];
             count += 1;
         }
         if count > 0 {
-            let lines = self.lines.as_flattened().as_flattened();
-            self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 9, &mut self.out[..count]);
+            let lines = self.room.lines.as_flattened().as_flattened();
+            self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 9, &mut self.room.out[..count]);
         }
-        for (&start, words) in starts.iter().zip(&self.out[..count]) {
+        for (&start, words) in starts.iter().zip(&self.room.out[..count]) {
             bands.put(start, V::load(words));
         }
     }

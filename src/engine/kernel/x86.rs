@@ -20,10 +20,10 @@ pub struct Extension {
 impl Extension {
     /// The extensions of this processor, slowest first.
     pub fn detected() -> impl Iterator<Item = Self> {
-        let found = [(false, is_x86_feature_detected!("avx2")), (true, is_x86_feature_detected!("avx512f"))];
-        found
-            .into_iter()
-            .filter_map(|(avx512, present)| (present && is_x86_feature_detected!("popcnt")).then_some(Self { avx512 }))
+        use std::arch::is_x86_feature_detected as has;
+        let avx2 = has!("avx2") && has!("popcnt") && has!("lzcnt") && has!("bmi1") && has!("bmi2");
+        let avx512 = avx2 && has!("avx512f") && has!("avx512bw") && has!("avx512dq");
+        [(false, avx2), (true, avx512)].into_iter().filter_map(|(avx512, present)| present.then_some(Self { avx512 }))
     }
 
     /// Whether this is AVX-512.
@@ -38,12 +38,12 @@ impl Extension {
     }
 }
 
-#[target_feature(enable = "avx2,popcnt")]
+#[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
 fn with_avx2<J: Job>(kernel: &Kernel, job: J) -> J::Output {
     kernel.run_with::<Avx2, J>(job)
 }
 
-#[target_feature(enable = "avx512f,popcnt")]
+#[target_feature(enable = "avx512f,avx512bw,avx512dq,popcnt,lzcnt,bmi1,bmi2")]
 fn with_avx512<J: Job>(kernel: &Kernel, job: J) -> J::Output {
     kernel.run_with::<Avx512, J>(job)
 }

@@ -2,10 +2,11 @@
 
 use ahash::AHashMap;
 
-use super::step::{GROUP, Group, Letter};
+use super::step::{Count, GROUP, Group, Letter};
 use super::tile::{Direction, Flips, LEVEL, Place, Rows, SIDE, Tile, UNKNOWN};
 use crate::engine::Limits;
-use crate::engine::pages::{HUGE_PAGE, Pages};
+use crate::engine::kernel::Kernel;
+use crate::engine::pages::{HUGE_PAGE, Pages, prefetch};
 use crate::error::Result;
 use crate::pattern::{Node, set_bits};
 use crate::rule::Grid;
@@ -28,7 +29,7 @@ pub struct Map {
     pub rows: Option<Pages<[Rows; 2]>>,
     /// One for each [`GROUP`] of tiles.
     pub groups: Vec<Group>,
-    /// In the last even and odd generations.
+    /// In the last even and odd generations, as far as the tiles are counted.
     pub population: [i64; 2],
     indices: AHashMap<Place, u32>,
     /// The most tiles that the memory allows.
@@ -72,7 +73,7 @@ impl Map {
         self.tiles.clear();
         self.groups.clear();
         self.indices.clear();
-        (self.population, self.next_sweep) = ([0; 2], FEW);
+        self.population = [0; 2];
     }
 
     /// The memory that it takes.
@@ -129,6 +130,22 @@ impl Map {
         words.map(|word| word.count_ones() as usize).sum()
     }
 
+    /// Brings the populations of one parity up to date.
+    pub fn count(&mut self, kernel: &Kernel, parity: usize) {
+        let parts = self.tiles.chunks_mut(GROUP).zip(self.rows.as_deref().unwrap_or_default().chunks(GROUP));
+        for (group, (tiles, rows)) in self.groups.iter_mut().zip(parts) {
+            if group.uncounted[parity].iter().any(|&word| word != 0) {
+                self.population[parity] += kernel.run(Count { group, tiles, rows, parity });
+            }
+        }
+    }
+
+    /// Takes the present tiles to be all in use.
+    pub fn put_off_sweep(&mut self) {
+        let count = self.tiles.len();
+        self.next_sweep = (2 * count).min(count.midpoint(self.capacity)).max(count + count / 16).max(FEW);
+    }
+
     /// The tiles that have rows due, with those rows.
     pub fn due_rows(&self) -> Vec<(u32, u64)> {
         let awake = members(self.groups.iter().flat_map(|group| group.awake));
@@ -148,13 +165,13 @@ impl Map {
     pub fn write(&mut self, index: u32, cells: &[u64; SIDE], population: u16, stale: Option<usize>) -> Result<()> {
         for parity in [0, 1] {
             let (tile, rows) = self.parts(index, parity);
-            let (flips, size) = (Flips { tile: index, borders: tile.write(rows, cells) }, tile.size);
+            let (flips, size) = (Flips { tile: index, borders: tile.write(rows, parity, cells) }, tile.size);
             let before = std::mem::replace(&mut tile.population[parity], population);
             tile.is_in_tree = true;
             self.population[parity] += i64::from(population) - i64::from(before);
             let mut outcome = Ok(());
             flips.send(size, |direction, bits| {
-                if let Err(error) = self.deliver(Letter { from: index, direction, bits }, parity) {
+                if let Err(error) = self.deliver(Letter { from: index, to: UNKNOWN, direction, bits }, parity) {
                     outcome = Err(error);
                 }
             });
@@ -169,6 +186,11 @@ impl Map {
     pub fn deliver_letters(&mut self, parity: usize) -> Result<()> {
         for group in 0..self.groups.len() {
             while let Some(letter) = self.groups[group].letters.pop() {
+                let later = self.groups[group].letters.iter().nth_back(8);
+                if let Some(tile) = later.and_then(|later| self.tiles.get(later.to as usize)) {
+                    prefetch(&tile.due);
+                    prefetch(&tile.sides[parity]);
+                }
                 self.deliver(letter, parity)?;
             }
         }
@@ -177,13 +199,14 @@ impl Map {
 
     fn deliver(&mut self, letter: Letter, parity: usize) -> Result<()> {
         let (sender, [right, down]) = (&self.tiles[letter.from as usize], letter.direction.step());
-        let mut index = sender.neighbours[letter.direction as usize];
+        let mut index = if letter.to == UNKNOWN { sender.neighbours[letter.direction as usize] } else { letter.to };
         if index == UNKNOWN {
             let Some(found) = self.tile_at([sender.place[0] + right, sender.place[1] + down])? else {
                 return self.cross_edge(letter, parity);
             };
             index = found;
             self.tiles[letter.from as usize].neighbours[letter.direction as usize] = index;
+            self.tiles[index as usize].neighbours[letter.direction.opposite() as usize] = letter.from;
         }
         let (tile, rows) = self.parts(index, parity);
         tile.receive(rows, parity, letter.direction, letter.bits);
@@ -192,7 +215,7 @@ impl Map {
     }
 
     /// Copies flipped cells on the edge of the grid to their ghosts: the places just outside that are joined to them.
-    fn cross_edge(&mut self, Letter { from, direction, bits }: Letter, parity: usize) -> Result<()> {
+    fn cross_edge(&mut self, Letter { from, direction, bits, .. }: Letter, parity: usize) -> Result<()> {
         let (Some(grid), Tile { place, size, .. }) = (self.grid, self.tiles[from as usize].clone()) else {
             return Ok(());
         };
@@ -227,8 +250,12 @@ impl Map {
     }
 
     /// Drops the tiles that nothing needs, once the tiles have become many more. No letter may be waiting.
-    pub fn drop_empty_tiles(&mut self) {
-        let Some(rows) = self.rows.as_mut().filter(|_| self.tiles.len() >= self.next_sweep) else { return };
+    pub fn drop_empty_tiles(&mut self, kernel: &Kernel) {
+        if self.tiles.len() < self.next_sweep {
+            return;
+        }
+        (0..2).for_each(|parity| self.count(kernel, parity));
+        let rows = self.rows.as_deref_mut().unwrap_or_default();
         let (groups, mut kept) = (std::mem::take(&mut self.groups), Vec::new());
         for index in 0..self.tiles.len() {
             let (tile, group) = (&self.tiles[index], &groups[index / GROUP]);
@@ -239,10 +266,10 @@ impl Map {
             }
         }
         let count = kept.len();
-        self.next_sweep = (2 * count).min(count.midpoint(self.capacity)).max(count + count / 16).max(FEW);
-        if count == self.tiles.len() {
+        // Moving them makes each look for its neighbours again.
+        if count > self.tiles.len() - self.tiles.len() / 32 {
             self.groups = groups;
-            return;
+            return self.put_off_sweep();
         }
         self.indices.clear();
         for (new, &(old, _)) in kept.iter().enumerate() {
@@ -251,6 +278,7 @@ impl Map {
             self.indices.insert(self.tiles[new].place, new as u32);
         }
         self.tiles.truncate(count);
+        self.put_off_sweep();
         self.groups.resize_with(count.div_ceil(GROUP), Group::default);
         for (index, (_, stale)) in kept.into_iter().enumerate() {
             if self.tiles[index].due != 0 {

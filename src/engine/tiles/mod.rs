@@ -25,7 +25,7 @@ use super::{Engine, Sight, Tools, Turn};
 use crate::error::Result;
 use crate::pattern::{Cells, Rect};
 use map::Map;
-use step::{GROUP, Scratch, Step};
+use step::{Count, GROUP, Group, Scratch, Step};
 use transfer::Trees;
 
 /// With so many tiles awake, they no longer fit in the cache, and threads pay.
@@ -67,21 +67,25 @@ impl Tiles {
     }
 
     /// Advances one generation, and returns the number of tiles that were awake. It fails before it moves.
-    fn step(&mut self) -> Result<usize> {
+    ///
+    /// Counting is left until someone asks, unless `counts` says that they will: the cells are then still in the cache.
+    fn step(&mut self, counts: bool) -> Result<usize> {
         self.map.deliver_letters(self.parity)?;
         if self.due_again.is_empty() {
-            self.map.drop_empty_tiles();
+            self.map.drop_empty_tiles(&self.tools.kernel);
         }
         let (awake, parity, kernel) = (self.map.awake_tiles(), self.parity, &self.tools.kernel);
         let is_crowded = awake >= CROWD;
         let Map { groups, tiles, rows, .. } = &mut self.map;
         let rows = rows.as_deref_mut().unwrap_or_default();
-        let step = |scratch: &mut Scratch, (index, (group, (tiles, rows))): (usize, (&mut step::Group, _))| {
+        let step = |scratch: &mut Scratch,
+                    (index, (group, (tiles, rows))): (usize, (&mut Group, (&mut [_], &mut [_])))| {
             if group.awake.iter().all(|&word| word == 0) {
                 return 0;
             }
             let first = (index * GROUP) as u32;
-            kernel.run(Step { first, group, tiles, rows, parity, prefetches: is_crowded, scratch })
+            kernel.run(Step { first, group, tiles, rows, parity, prefetches: is_crowded, scratch });
+            if counts && is_crowded { kernel.run(Count { group, tiles, rows, parity: 1 - parity }) } else { 0 }
         };
         let growth: i64 = match self.tools.workers.pool(awake * kernel.cost() >= CROWD && groups.len() > 1) {
             Some(pool) => {
@@ -97,6 +101,12 @@ impl Tiles {
         self.map.population[self.parity] += growth;
         self.due_again.drain(..).for_each(|(index, rows)| self.map.wake(index, rows));
         Ok(awake)
+    }
+
+    /// The map, with the present generation counted.
+    fn counted(&mut self) -> (&mut Map, &mut Trees, usize) {
+        self.map.count(&self.tools.kernel, self.parity);
+        (&mut self.map, &mut self.trees, self.parity)
     }
 
     fn look_for_cycle(&mut self) {
@@ -124,13 +134,19 @@ impl Engine for Tiles {
         let (total, mut done, mut unchecked) = (left.to_f64().unwrap_or(f64::MAX), 0, 0);
         while !left.is_zero() {
             let stretch = self.cycle.next_stretch(left);
-            let (mut steps, mut is_asleep, mut outcome) = (0, false, Ok(()));
-            while steps < stretch && outcome.is_ok() && !is_asleep {
-                outcome = if unchecked < TILES_BETWEEN_LOOKS { Ok(()) } else { (unchecked = 0, turn.check()).1 };
-                outcome = outcome.and_then(|()| self.step()).map(|awake| {
+            let (last, mut steps, mut is_asleep) = (left.to_u64(), 0, false);
+            let mut go = || {
+                while steps < stretch && !is_asleep {
+                    if unchecked >= TILES_BETWEEN_LOOKS {
+                        unchecked = 0;
+                        turn.check()?;
+                    }
+                    let awake = self.step(Some(steps + 1) == last)?;
                     (steps, unchecked, is_asleep) = (steps + 1, unchecked + awake + 1, awake == 0);
-                });
-            }
+                }
+                Ok(())
+            };
+            let outcome: Result<()> = go();
             *left -= steps;
             done += steps;
             let is_time_to_look = self.cycle.pass(steps);
@@ -146,19 +162,23 @@ impl Engine for Tiles {
     }
 
     fn cells(&mut self) -> Cells {
-        self.trees.updated(&mut self.map, self.parity)
+        let (map, trees, parity) = self.counted();
+        trees.updated(map, parity)
     }
 
-    fn glimpse(&mut self, sight: &Sight) -> Option<Cells> {
-        self.trees.glimpse(&self.map, self.parity, sight)
+    fn glimpse(&mut self, sight: &Sight) -> Option<(Cells, Option<Rect>)> {
+        let (map, trees, parity) = self.counted();
+        trees.glimpse(map, parity, sight)
     }
 
     fn population(&mut self) -> BigUint {
-        self.map.population[self.parity].unsigned_abs().into()
+        let (map, _, parity) = self.counted();
+        map.population[parity].unsigned_abs().into()
     }
 
     fn bounds(&mut self) -> Option<Rect> {
-        self.trees.bounds(&self.map, self.parity)
+        let (map, trees, parity) = self.counted();
+        trees.bounds(map, parity)
     }
 
     fn bytes(&self) -> u64 {

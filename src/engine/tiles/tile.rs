@@ -27,6 +27,12 @@ pub enum Direction {
 }
 
 impl Direction {
+    /// The other way.
+    pub fn opposite(self) -> Self {
+        use Direction::*;
+        [South, North, East, West, SouthEast, SouthWest, NorthEast, NorthWest][self as usize]
+    }
+
     /// The columns and rows of one step this way.
     pub fn step(self) -> [i64; 2] {
         [[0, -1], [0, 1], [-1, 0], [1, 0], [-1, -1], [1, -1], [-1, 1], [1, 1]][self as usize]
@@ -38,7 +44,6 @@ pub const UNKNOWN: u32 = u32::MAX;
 
 /// All of a tile but its [`Rows`]. Pairs are for even generations, then odd ones.
 #[derive(Clone)]
-#[repr(C, align(64))]
 pub struct Tile {
     /// Where it is.
     pub place: Place,
@@ -46,7 +51,9 @@ pub struct Tile {
     pub due: u64,
     /// The index of the tile in each [`Direction`], or [`UNKNOWN`].
     pub neighbours: [u32; 8],
-    /// Its live cells.
+    /// Its rows with life, and perhaps others.
+    pub occupied: [u64; 2],
+    /// Its live cells, when they were last counted.
     pub population: [u16; 2],
     /// Its columns and rows, which are fewer at the edge of a grid.
     pub size: [u8; 2],
@@ -111,6 +118,7 @@ impl Tile {
             place,
             due: 0,
             neighbours: [UNKNOWN; 8],
+            occupied: [0; 2],
             population: [0; 2],
             size,
             is_in_tree: false,
@@ -158,7 +166,7 @@ impl Tile {
     }
 
     /// Replaces its cells, and returns the flips along its borders.
-    pub fn write(&mut self, rows: &mut Rows, cells: &[u64; SIDE]) -> [u64; 4] {
+    pub fn write(&mut self, rows: &mut Rows, parity: usize, cells: &[u64; SIDE]) -> [u64; 4] {
         let [right, bottom] = self.size.map(|side| usize::from(side - 1));
         let (old, mut changed, mut west, mut east) = (self.cells(rows), 0, 0, 0);
         for y in (0..SIDE).filter(|&y| cells[y] != old[y]) {
@@ -169,6 +177,7 @@ impl Tile {
             east |= (flips >> right & 1) << y;
         }
         self.due |= spread(changed);
+        self.occupied[parity] |= changed;
         [cells[0] ^ old[0], cells[bottom] ^ old[bottom], west, east]
     }
 }

@@ -23,6 +23,7 @@ pub struct Trees {
     last: Option<[Tree; 2]>,
     /// The top-left cell of the tile at (0, 0).
     origin: [BigInt; 2],
+    builder: Builder,
 }
 
 /// Cells whose tree is aligned with the tiles.
@@ -35,8 +36,7 @@ struct Tree {
 
 impl Tree {
     /// Widens it until it holds these tiles, and gives their places in it.
-    fn cover(&mut self, map: &Map, tiles: impl Iterator<Item = usize>) -> Vec<([u64; 2], usize)> {
-        let places: Vec<(Place, usize)> = tiles.map(|index| (map.tiles[index].place, index)).collect();
+    fn cover<T>(&mut self, places: Vec<(Place, T)>) -> Vec<([u64; 2], T)> {
         for (place, _) in &places {
             while (0..2).any(|axis| (place[axis] - self.corner[axis]) >> (self.cells.level - LEVEL) != 0) {
                 self.corner = self.corner.map(|at| at - (1 << (self.cells.level - LEVEL - 1)));
@@ -44,7 +44,7 @@ impl Tree {
             }
         }
         let within = |place: Place| [0, 1].map(|axis| place[axis].abs_diff(self.corner[axis]));
-        places.into_iter().map(|(place, index)| (within(place), index)).collect()
+        places.into_iter().map(|(place, item)| (within(place), item)).collect()
     }
 }
 
@@ -93,6 +93,9 @@ impl Trees {
                 stale,
             )?;
         }
+        if stale.is_none() {
+            map.put_off_sweep();
+        }
         trees[parity].cells = cells;
         self.last = Some(trees);
         Ok(())
@@ -102,41 +105,60 @@ impl Trees {
     pub fn updated(&mut self, map: &mut Map, parity: usize) -> Cells {
         let Some(tree) = self.last.as_mut().map(|trees| &mut trees[parity]) else { return Cells::default() };
         let matters = |&index: &usize| map.tiles[index].is_in_tree || map.tiles[index].population[parity] > 0;
-        let mut changes = tree.cover(map, map.stale_tiles(parity).filter(matters));
+        let mut changes =
+            tree.cover(map.stale_tiles(parity).filter(matters).map(|index| (map.tiles[index].place, index)).collect());
         let Cells { root, level, .. } = &mut tree.cells;
-        *root = Builder::default().patch((*level, root), LEVEL, &mut changes, |builder, old, tile| {
+        *root = self.builder.patch((*level, root), LEVEL, &mut changes, |builder, old, tile| {
             square(builder, old, map, tile[0].1, parity)
         });
+        self.builder.forget_if_large();
         changes.iter().for_each(|&(_, index)| map.tiles[index].is_in_tree = true);
         map.groups.iter_mut().for_each(|group| group.stale[parity] = Default::default());
         tree.cells.clone()
     }
 
-    /// The tiles in sight, and no more of them than can be made out.
-    pub fn glimpse(&self, map: &Map, parity: usize, sight: &Sight) -> Option<Cells> {
+    /// The tiles in sight, with no more of them than can be made out, and the rectangle of all the tiles with life.
+    pub fn glimpse(&self, map: &Map, parity: usize, sight: &Sight) -> Option<(Cells, Option<Rect>)> {
         map.stale_tiles(parity).nth(FEW_STALE)?;
         let mut tree = self.last.as_ref()?[parity].clone();
-        tree.cells.root = Node::EMPTY;
         let place = |cell: &BigInt, axis: usize| {
             ((cell - &self.origin[axis]) >> LEVEL).clamp(i64::MIN.into(), i64::MAX.into()).to_i64().unwrap_or(0)
         };
-        let area = &sight.area;
+        let Sight { area, level } = sight;
         let (columns, rows) =
             (place(&area.x, 0)..=place(&area.right(), 0), place(&area.y, 1)..=place(&area.bottom(), 1));
-        let is_seen = |&index: &usize| {
-            let tile = &map.tiles[index];
-            tile.population[parity] > 0 && columns.contains(&tile.place[0]) && rows.contains(&tile.place[1])
-        };
-        let mut seen = tree.cover(map, (0..map.tiles.len()).filter(is_seen));
-        let (level, floor) = (tree.cells.level, sight.level.clamp(LEVEL, tree.cells.level));
-        seen.iter_mut().for_each(|(place, _)| *place = place.map(|at| at >> (floor - LEVEL)));
-        let root = Builder::default().patch((level, &Node::EMPTY), floor, &mut seen, |builder, old, tiles| {
-            if sight.level < LEVEL {
-                return square(builder, old, map, tiles[0].1, parity);
+        // A dot that is no larger than a quarter of the tree stays whole when the tree is widened.
+        let floor = (*level).clamp(LEVEL, tree.cells.level - 1);
+        let dot_of = |place: Place| [0, 1].map(|axis| (place[axis] - tree.corner[axis]) >> (floor - LEVEL));
+        // Each with its first tile's index, and its population. Tiles that lie together mostly follow each other.
+        let mut dots: Vec<(Place, (usize, u64))> = Vec::new();
+        let (mut low, mut high) = ([i64::MAX; 2], [i64::MIN; 2]);
+        for (index, tile) in map.tiles.iter().enumerate().filter(|(_, tile)| tile.population[parity] > 0) {
+            let ([x, y], population) = (tile.place, u64::from(tile.population[parity]));
+            (low, high) = ([low[0].min(x), low[1].min(y)], [high[0].max(x), high[1].max(y)]);
+            match dots.last_mut() {
+                _ if !columns.contains(&x) || !rows.contains(&y) => {}
+                Some((last, (_, sum))) if dot_of(*last) == dot_of(tile.place) => *sum += population,
+                _ => dots.push((tile.place, (index, population))),
             }
-            Node::blur(floor, tiles.iter().map(|&(_, index)| u64::from(map.tiles[index].population[parity])).sum())
-        });
-        Some(tree.cells.with_root(root))
+        }
+        let mut dots = tree.cover(dots);
+        dots.iter_mut().for_each(|(place, _)| *place = place.map(|at| at >> (floor - LEVEL)));
+        let root =
+            Builder::default().patch((tree.cells.level, &Node::EMPTY), floor, &mut dots, |builder, old, dots| {
+                if *level < LEVEL {
+                    return square(builder, old, map, dots[0].1.0, parity);
+                }
+                Node::blur(floor, dots.iter().map(|(_, (_, population))| population).sum())
+            });
+        let cells = |place: Place, past: i128| place.map(|at| (i128::from(at) + past) << LEVEL);
+        Some((tree.cells.with_root(root), self.between(cells(low, 0), cells(high, 1))))
+    }
+
+    /// The rectangle from one cell to just before another, both counted from the origin of the tiles.
+    fn between(&self, low: [i128; 2], high: [i128; 2]) -> Option<Rect> {
+        let side = |axis: usize| high[axis].abs_diff(low[axis]);
+        (low[0] < high[0]).then(|| Rect::new(&self.origin[0] + low[0], &self.origin[1] + low[1], side(0), side(1)))
     }
 
     /// The smallest rectangle that holds every live cell. It reads the cells of the outermost tiles only.
@@ -154,8 +176,7 @@ impl Trees {
                 }
             }
         }
-        let side = |axis: usize| high[axis].abs_diff(low[axis]);
-        (low[0] < high[0]).then(|| Rect::new(&self.origin[0] + low[0], &self.origin[1] + low[1], side(0), side(1)))
+        self.between(low, high)
     }
 }
 
