@@ -11,10 +11,14 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU64};
 use std::time::{Duration, Instant};
 
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result, excerpt};
+use crate::memory;
 
 /// The bytes that supervised work handles between two looks at its control.
 const BYTES_BETWEEN_LOOKS: u64 = 32 << 10;
+
+/// Asking the system about memory is slower than that, and little can be filled in this time.
+const BETWEEN_WEIGHINGS: Duration = Duration::from_millis(1);
 
 /// A handle to watch and cancel a long step from another thread. Clones share one state.
 #[derive(Clone, Debug, Default)]
@@ -35,6 +39,7 @@ thread_local! {
     static SUPERVISOR: RefCell<Option<Control>> = const { RefCell::new(None) };
     /// The bytes handled since the last look at it.
     static UNHEEDED: Cell<u64> = const { Cell::new(0) };
+    static LAST_WEIGHING: Cell<Option<Instant>> = const { Cell::new(None) };
     /// The part of the whole work that the present stage stands for: its start and its size.
     static STAGE: Cell<(f64, f64)> = const { Cell::new((0.0, 0.0)) };
 }
@@ -81,7 +86,8 @@ impl Control {
         }
     }
 
-    /// Runs work that [`heed`] may stop. What the work changes must be whole at each such call.
+    /// Runs work that [`heed`] may stop, if it is cancelled or past the program's memory limit.
+    /// What the work changes must be whole at each such call.
     pub(crate) fn supervise<T>(&self, work: impl FnOnce() -> Result<T>) -> Result<T> {
         let (outer, outer_stage) = (SUPERVISOR.replace(Some(self.clone())), STAGE.take());
         let outcome = catch_unwind(AssertUnwindSafe(work));
@@ -91,21 +97,52 @@ impl Control {
     }
 }
 
+/// Runs work, and turns a panic into an error. The caller must not use what the work was changing.
+pub fn survive<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let message = panic.downcast_ref::<&str>().copied().or(panic.downcast_ref::<String>().map(String::as_str));
+        Err(Fault::Bug { message: excerpt(message.unwrap_or_default()) }.into())
+    })
+}
+
 /// Says that so many more bytes were read, built or written. Supervised work may end here.
 #[inline]
 pub fn heed(bytes: usize) {
     let unheeded = UNHEEDED.get() + bytes as u64;
     UNHEEDED.set(unheeded);
     if unheeded >= BYTES_BETWEEN_LOOKS {
-        look();
+        look(0);
     }
 }
 
+/// Says that so many bytes are about to be filled at once. Supervised work may end here.
+#[inline]
+pub fn foresee(bytes: usize) {
+    const SUDDEN: usize = 1 << 20;
+    if bytes >= SUDDEN { look(bytes as u64) } else { heed(bytes) }
+}
+
 #[cold]
-fn look() {
+fn look(coming: u64) {
     UNHEEDED.set(0);
-    if let Some(Err(error)) = SUPERVISOR.with_borrow(|control| control.as_ref().map(Control::check)) {
+    let outcome = SUPERVISOR.with_borrow(|control| {
+        let Some(control) = control else { return Ok(()) };
+        if coming > 0 || LAST_WEIGHING.get().is_none_or(|last| last.elapsed() >= BETWEEN_WEIGHINGS) {
+            LAST_WEIGHING.set(Some(Instant::now()));
+            memory::check(coming)?;
+        }
+        control.check()
+    });
+    if let Err(error) = outcome {
         resume_unwind(Box::new(error));
+    }
+}
+
+/// [`foresee`] for one more entry in a hash table, which fills twice its room when it grows.
+#[inline]
+pub fn foresee_entry<T>(length: usize, capacity: usize) {
+    if length == capacity {
+        foresee(2 * capacity * (size_of::<T>() + 1) * 8 / 7);
     }
 }
 

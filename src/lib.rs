@@ -35,13 +35,14 @@ mod control;
 mod engine;
 mod error;
 mod format;
-#[cfg(feature = "window")]
 mod language;
+mod memory;
 mod number;
 mod pattern;
 #[cfg(feature = "window")]
 mod render;
 mod rule;
+mod system;
 #[cfg(feature = "window")]
 mod window;
 

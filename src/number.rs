@@ -3,13 +3,11 @@
 use num_bigint::BigUint;
 use num_traits::ToPrimitive;
 
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Fault, Result, excerpt};
+use crate::language::{RAISED_DIGITS, log10};
 
 /// The most decimal digits of a count: past this, the digits themselves become the work.
 pub const MAX_DIGITS: usize = 100_000;
-
-/// The digits of an exponent. On a French keyboard, ^ and a digit give one of them.
-pub const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// Rewrites `10³⁰` as `10^30`.
 pub fn with_caret(text: &str) -> String {
@@ -26,9 +24,8 @@ pub fn with_caret(text: &str) -> String {
 
 /// Reads a count written `1000000`, `1_000_000`, `1,000,000`, `1e6`, `2.5e6`, `10^6` or `2^20`.
 pub fn parse_count(text: &str) -> Result<BigUint> {
-    let refuse = |cause: &str| Error::Invalid(format!("\"{}\" {cause}", excerpt(text)));
-    let malformed = || refuse("is not a count; write a whole number such as 1000, 1e6 or 2^20");
-    let too_long = || refuse(&format!("has more than {MAX_DIGITS} digits"));
+    let malformed = || Error::from(Fault::NotACount { text: excerpt(text) });
+    let too_long = || Error::from(Fault::TooManyDigits { text: excerpt(text), most: MAX_DIGITS });
     if text.len() > 2 * MAX_DIGITS {
         return Err(too_long());
     }
@@ -64,12 +61,6 @@ fn parse_whole(text: &str) -> Option<BigUint> {
     digits.bytes().all(|byte| byte.is_ascii_digit()).then(|| digits.parse().ok())?
 }
 
-/// The decimal logarithm of a number of any size; minus infinity for zero.
-pub fn log10(number: &BigUint) -> f64 {
-    let dropped = number.bits().saturating_sub(64);
-    (number >> dropped).to_f64().unwrap_or_default().log10() + dropped as f64 * 2f64.log10()
-}
-
 /// The share that one number is of another, which is no smaller and not zero.
 pub fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
     match (part.to_u64(), whole.to_u64()) {
@@ -87,12 +78,7 @@ pub fn parse_memory(text: &str) -> Result<u64> {
         let power = "kmgt".find(prefix).filter(|_| ["", "b", "ib", "o", "io"].contains(&rest))?;
         Some((amount * 1024f64.powi(power as i32 + 1)) as u64)
     });
-    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or_else(|| {
-        Error::Invalid(format!(
-            "\"{}\" is not a memory size of at least 1M; write for instance 512M or 2G",
-            excerpt(text)
-        ))
-    })
+    bytes.filter(|&bytes| bytes >= 1 << 20).ok_or_else(|| Fault::NotAMemorySize { text: excerpt(text) }.into())
 }
 
 #[cfg(test)]

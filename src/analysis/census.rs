@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use ahash::AHashMap;
 
-use super::object::{Laws, Object};
+use super::object::{Isolator, Object};
 use super::shape::{Partition, Point, clusters, near_pairs, normalized};
 use crate::control::Control;
 use crate::rule::Rule;
@@ -19,7 +19,7 @@ pub type Placed = (Arc<Object>, Point);
 
 /// A separator that remembers the shapes that it has met.
 pub struct Census {
-    laws: Laws,
+    isolator: Isolator,
     /// By shape: its objects, or else the number of generations in which it did not come back.
     known: AHashMap<Vec<Point>, Result<Vec<Arc<Object>>, usize>>,
 }
@@ -27,7 +27,7 @@ pub struct Census {
 impl Census {
     /// For cells of a generation with this parity.
     pub fn new(rule: &Rule, odd: bool) -> Self {
-        Self { laws: Laws::new(rule, odd), known: AHashMap::new() }
+        Self { isolator: Isolator::new(rule, odd), known: AHashMap::new() }
     }
 
     /// The objects that make up these cells, if each repeats within `period` generations.
@@ -84,8 +84,8 @@ impl Census {
             std::collections::hash_map::Entry::Vacant(_) => true,
         };
         let found = is_open.then(|| {
-            let whole = (shape.len() <= LARGEST).then(|| self.laws.object(shape, period)).flatten();
-            whole.map(|whole| split(&self.laws, whole).into_iter().map(Arc::new).collect()).ok_or(period)
+            let whole = (shape.len() <= LARGEST).then(|| self.isolator.object(shape, period)).flatten();
+            whole.map(|whole| split(&self.isolator, whole).into_iter().map(Arc::new).collect()).ok_or(period)
         });
         let known = entry.or_insert(Err(0));
         if let Some(found) = found {
@@ -110,7 +110,7 @@ pub fn lcm(a: u64, b: u64) -> u64 {
 }
 
 /// Splits an object into the parts that would do the same alone, such as a traffic light's blinkers.
-fn split(laws: &Laws, whole: Object) -> Vec<Object> {
+fn split(isolator: &Isolator, whole: Object) -> Vec<Object> {
     let period = whole.phases.len();
     // Parts start as the sets of cells that touch at some time.
     let mut all: Vec<Point> = whole.phases.concat();
@@ -128,7 +128,7 @@ fn split(laws: &Laws, whole: Object) -> Vec<Object> {
             let share = |phase: &Vec<Point>| {
                 phase.iter().copied().filter(|point| group.binary_search(point).is_ok()).collect::<Vec<_>>()
             };
-            let part = laws.object(&Some(share(&whole.phases[0])).filter(|cells| !cells.is_empty())?, period)?;
+            let part = isolator.object(&Some(share(&whole.phases[0])).filter(|cells| !cells.is_empty())?, period)?;
             let agrees = |time: usize| part.cells_at((0, 0), time as i64).eq(share(&whole.phases[time]));
             (period.is_multiple_of(part.phases.len()) && (0..period).all(agrees)).then_some(part)
         };

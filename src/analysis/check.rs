@@ -2,6 +2,7 @@
 
 pub use super::mistakes::Mistake;
 use super::mistakes::{neighbourhood, next};
+use crate::control::foresee;
 use crate::format::series::Board;
 use crate::language::{Language, say};
 use crate::rule::{CENTRE, Edges, Grid, Table};
@@ -27,12 +28,14 @@ pub struct Mismatch {
 /// Finds the first grid that does not follow from the one before. The grids are of one size.
 pub fn check(boards: &[Board], table: &Table, edges: Edges) -> Option<Mismatch> {
     let grid = Grid { width: boards.first()?.first()?.len() as u32, height: boards[0].len() as u32, edges };
+    // Two more grids are computed at a time.
+    foresee(2 * boards[0].len() * (boards[0][0].len() + size_of::<Vec<bool>>()));
     let follows = |pair: &[Board], mistakes: &[Mistake]| next(&pair[0], &grid, table, mistakes) == pair[1];
     let before = boards.windows(2).position(|pair| !follows(pair, &[]))?;
     let (right, given) = (next(&boards[before], &grid, table, &[]), &boards[before + 1]);
     let places = (0..given.len()).flat_map(|line| (0..given[0].len()).map(move |column| (line, column)));
-    let wrong: Vec<_> = places.filter(|&(line, column)| right[line][column] != given[line][column]).collect();
-    let (line, column) = wrong[0];
+    let mut wrong = places.filter(|&(line, column)| right[line][column] != given[line][column]);
+    let (line, column) = wrong.next()?;
 
     // Of the mistakes that give the wrong grid, the likeliest explains the most of the other grids.
     let singles = Mistake::ALL.into_iter().map(|mistake| vec![mistake]);
@@ -48,7 +51,7 @@ pub fn check(boards: &[Board], table: &Table, edges: Edges) -> Option<Mismatch> 
         column,
         expected: right[line][column],
         neighbourhood: neighbourhood(&boards[before], &grid, (column as i64, line as i64), &[]),
-        wrong_cells: wrong.len(),
+        wrong_cells: 1 + wrong.count(),
         mistakes: fitting.min_by_key(unexplained).unwrap_or_default(),
     })
 }

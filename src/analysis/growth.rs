@@ -9,7 +9,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::cycle::fingerprint;
-use super::object::{Laws, Motion, Object};
+use super::object::{Isolator, Motion, Object};
 use super::probe::{Probe, State};
 use super::shape::{Point, block, clusters, moved, normalized};
 use crate::pattern::{Cells, Rect};
@@ -83,7 +83,7 @@ pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motio
     let state = probe.after(gun, (64 * side(&home)? + 4096).max(4 * period).next_multiple_of(2))?;
     let mut points = state.cells.without(&Cells::filled(&widened(&home, 40))).points(MOST_CELLS)?;
     points.sort_unstable();
-    let laws = Laws::new(&probe.pattern().rule, (&probe.pattern().generation + state.age).bit(0));
+    let isolator = Isolator::new(&probe.pattern().rule, (&probe.pattern().generation + state.age).bit(0));
     let mut heads: Vec<Point> = block()
         .filter(|&way| way != (0, 0))
         .filter_map(|(dx, dy)| points.iter().copied().max_by_key(|(x, y)| x * dx + y * dy))
@@ -105,7 +105,7 @@ pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motio
             }
             heads.retain(|head| cluster.binary_search(head).is_err());
             let object = (cluster.len() <= 2000)
-                .then(|| laws.object(&normalized(&cluster).1, motion.period as usize))
+                .then(|| isolator.object(&normalized(&cluster).1, motion.period as usize))
                 .flatten()
                 .map(Arc::new);
             let code = |object: &Option<Arc<Object>>| object.as_ref().map(|object| object.apgcode.clone());

@@ -6,7 +6,7 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::census::{Census, Placed, lcm, tally};
-use super::object::{Laws, Motion, Object};
+use super::object::{Isolator, Motion, Object};
 use super::probe::{Probe, State};
 use super::{growth, names, settle};
 use crate::control::Control;
@@ -85,7 +85,8 @@ pub struct Identity {
 
 /// Identifies a pattern in about `time` at most. It fails only if it is cancelled.
 pub fn identify(pattern: &Pattern, limits: Limits, time: Duration, control: &Control) -> Result<Identity> {
-    let overall = control.within(time);
+    // The states that are compared need memory too.
+    let (overall, limits) = (control.within(time), Limits { memory: limits.memory / 2, ..limits });
     let mut study = Study {
         probe: Probe::new(pattern, limits, &overall),
         census: Census::new(&pattern.rule, pattern.generation.bit(0)),
@@ -127,7 +128,7 @@ impl Study {
             .filter(|_| start.cells.bounds().is_some_and(|b| b.width.max(b.height) < 2000u32.into()));
         points.iter_mut().for_each(|points| points.sort_unstable());
         let object = points.and_then(|points| {
-            Laws::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize)
+            Isolator::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize)
         });
         self.allow(0.05);
         let parts = settle::objects(&self.probe, &mut self.census, &start, false)

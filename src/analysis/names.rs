@@ -2,7 +2,7 @@
 
 use std::sync::LazyLock;
 
-use super::object::Laws;
+use super::object::{Isolator, Object};
 use super::shape::{Point, normalized, turned};
 use crate::format::library::{ENTRIES, Entry, Family};
 use crate::language::Language;
@@ -42,9 +42,9 @@ const OTHERS: &[(&str, &str, &str)] = &[
 
 /// The code and the two names of each still life, oscillator and spaceship of the library.
 static BUILT_IN: LazyLock<Vec<(String, [String; 2])>> = LazyLock::new(|| {
-    let laws = Laws::new(&Rule::default(), false);
+    let isolator = Isolator::new(&Rule::default(), false);
     let named = |entry: &Entry| {
-        let object = laws.object(&shape(&entry.pattern(), 0)?, 30)?;
+        let object = isolator.object(&shape(&entry.pattern(), 0)?, 30)?;
         let lower =
             |title: &str| if title.starts_with("Kok") { title.into() } else { title[..1].to_lowercase() + &title[1..] };
         Some((object.apgcode, [Language::English, Language::French].map(|language| lower(entry.caption(language).0))))
@@ -56,8 +56,14 @@ static BUILT_IN: LazyLock<Vec<(String, [String; 2])>> = LazyLock::new(|| {
         .collect()
 });
 
-/// The name of the object with this code.
-pub fn common_name(apgcode: &str, language: Language) -> Option<&'static str> {
+impl Object {
+    /// What people call it.
+    pub fn name(&self, language: Language) -> Option<&'static str> {
+        common_name(&self.apgcode, language).filter(|_| self.is_conway)
+    }
+}
+
+fn common_name(apgcode: &str, language: Language) -> Option<&'static str> {
     let built_in = BUILT_IN.iter().map(|(code, [english, french])| (code.as_str(), english.as_str(), french.as_str()));
     built_in
         .chain(OTHERS.iter().copied())
@@ -83,9 +89,9 @@ pub fn built_in(pattern: &Pattern) -> Option<&'static Entry> {
 
 #[test]
 fn every_listed_code_is_canonical() {
-    let laws = Laws::new(&Rule::default(), false);
+    let isolator = Isolator::new(&Rule::default(), false);
     for (code, name, _) in OTHERS {
         let points = shape(&Pattern::named(code).unwrap(), 0).unwrap();
-        assert_eq!(laws.object(&points, 2).expect(name).apgcode, *code);
+        assert_eq!(isolator.object(&points, 2).expect(name).apgcode, *code);
     }
 }

@@ -3,12 +3,10 @@
 use std::cell::RefCell;
 use std::sync::Arc;
 
-use super::names::common_name;
 use super::shape::{Point, extent, moved, normalized, symmetries, turned};
 use crate::control::Control;
 use crate::engine::{Engine, Limits, Path, Tiles, Tools, Turn};
 use crate::format::apgcode;
-use crate::language::Language;
 use crate::pattern::Cells;
 use crate::rule::Rule;
 
@@ -42,11 +40,12 @@ pub struct Object {
     pub(super) phases: Vec<Vec<Point>>,
     /// The corners of a box around all its phases.
     pub(super) envelope: (Point, Point),
-    is_conway: bool,
+    /// Whether its rule is the one in which objects have names.
+    pub(super) is_conway: bool,
 }
 
-/// A rule, as the study of small objects needs it.
-pub struct Laws {
+/// Runs a few cells alone under a rule, to see whether they are an object.
+pub struct Isolator {
     engine: RefCell<Tiles>,
     odd: bool,
     alternates: bool,
@@ -54,10 +53,11 @@ pub struct Laws {
     is_conway: bool,
 }
 
-impl Laws {
+impl Isolator {
     /// For cells of a generation with this parity.
     pub fn new(rule: &Rule, odd: bool) -> Self {
-        let engine = Tiles::new(Arc::new(Tools::new(&rule.on(None), LIMITS, Path::default()))).into();
+        let engine =
+            Tiles::new(Arc::new(Tools::new(&rule.on(None), LIMITS, Path::chosen().unwrap_or_default()))).into();
         Self {
             engine,
             odd,
@@ -118,11 +118,6 @@ impl Laws {
 }
 
 impl Object {
-    /// What people call it.
-    pub fn name(&self, language: Language) -> Option<&'static str> {
-        common_name(&self.apgcode, language).filter(|_| self.is_conway)
-    }
-
     /// Its cells some generations later or earlier, if it starts `offset` from where its phases are.
     pub(super) fn cells_at(&self, offset: Point, time: i64) -> impl Iterator<Item = Point> + Clone {
         let (period, shift) = (self.motion.period as i64, self.motion.shift);

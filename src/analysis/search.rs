@@ -14,7 +14,7 @@ use super::object::Object;
 use super::shape::Point;
 use crate::control::Control;
 use crate::engine::{Engine, Limits, Path, Tiles, Tools, Turn};
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::pattern::{Cells, Pattern, set_bits};
 use crate::rule::Rule;
 
@@ -134,9 +134,9 @@ impl Searcher {
 /// Runs a series of soups, the first of which has this seed. The outcome depends on nothing else.
 pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Control) -> Result<Harvest> {
     if rule.grid.is_some() {
-        return Err(Error::Invalid("a search runs on the infinite plane; give the rule without a grid".into()));
+        return Err(Fault::SearchOnGrid.into());
     }
-    let tools = Arc::new(Tools::new(rule, LIMITS, Path::default()));
+    let tools = Arc::new(Tools::new(rule, LIMITS, Path::chosen()?));
     let searcher = || Searcher {
         tiles: Tiles::new(tools.clone()),
         census: Census::new(rule, false),
@@ -150,14 +150,13 @@ pub fn search(rule: &Rule, soups: u64, seed: u64, limits: &Limits, control: &Con
         control.check()?;
         if first.unsettled.len() as u64 * 2 > trial && (trial > 1 || first.tiles.population() > MOST_CELLS.into()) {
             let failed = first.unsettled.len();
-            return Err(Error::Invalid(format!(
-                "the rule {rule} is explosive: {failed} of the first {} soups never settle, so there is nothing to count",
-                number + 1
-            )));
+            return Err(Fault::Explosive { rule: rule.to_string(), failed, tried: number + 1 }.into());
         }
     }
     let next = AtomicU64::new(trial);
     let work = |mut searcher: Searcher| {
+        // A thread that panics leaves no soups for the others, or they would go on for hours.
+        let _last_orders = scopeguard::guard((), |()| next.store(soups, Relaxed));
         for number in std::iter::repeat_with(|| next.fetch_add(1, Relaxed))
             .take_while(|&number| number < soups && !control.is_cancelled())
         {

@@ -54,11 +54,11 @@ impl App {
     pub(super) fn attempt<T: Send + 'static>(
         &mut self,
         [english, french]: [&'static str; 2],
-        work: impl FnOnce() -> Result<T> + Send + 'static,
+        work: impl Fn() -> Result<T> + Send + 'static,
         sequel: impl FnOnce(&mut Self, Result<T>) + 'static,
     ) {
         self.panel.take_if(|panel| matches!(panel, super::Panel::Identity(None)));
-        self.begin(Job::Chore(Box::new(|| work().map(|product| Box::new(product) as Product))));
+        self.begin(Job::Chore(Box::new(move || work().map(|product| Box::new(product) as Product))));
         let sequel = Box::new(|app: &mut Self, product: Result<Product>| {
             sequel(app, product.map(|product| *product.downcast().expect("a chore is answered by its own job")));
         });
@@ -69,7 +69,7 @@ impl App {
     pub(super) fn delegate<T: Send + 'static>(
         &mut self,
         name: [&'static str; 2],
-        work: impl FnOnce() -> Result<T> + Send + 'static,
+        work: impl Fn() -> Result<T> + Send + 'static,
         sequel: impl FnOnce(&mut Self, T) + 'static,
     ) {
         self.attempt(name, work, |app, product| match product {

@@ -224,6 +224,7 @@ impl App {
             Some(Panel::Question(Question::Unsaved(then))) => self.choose(Purpose::Save, Some(then)),
             Some(Panel::Question(Question::Cut(rule, cells))) => self.change_rule(rule, cells),
             Some(Panel::Question(Question::Overwrite(purpose, path))) => self.use_file(purpose, path, None),
+            Some(Panel::Question(Question::Recover(slot))) => self.recover(slot),
             other => self.panel = other,
         }
     }
@@ -231,6 +232,7 @@ impl App {
     fn discard(&mut self) {
         match self.panel.take() {
             Some(Panel::Question(Question::Unsaved(then))) => self.execute(then),
+            Some(Panel::Question(Question::Recover(slot))) => slot.clear(),
             other => self.panel = other,
         }
     }

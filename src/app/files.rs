@@ -6,7 +6,7 @@ use super::snapshot::Snapshot;
 use super::{App, Command, Effect, Entry, Panel, Question};
 use crate::config::Color;
 use crate::control::stage;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::format::{Format, library};
 use crate::language::{Language, say};
 use crate::pattern::Pattern;
@@ -101,8 +101,8 @@ impl App {
             Purpose::Save => None,
             Purpose::Picture => Some(self.picture_of_view()),
         };
-        let work = move || match picture {
-            Some((pixels, size)) => picture::save_png(&target, &pixels, size),
+        let work = move || match &picture {
+            Some((pixels, size)) => picture::save_png(&target, [pixels.clone()].into_iter(), *size),
             None => stage(0, 1, || pattern.save(&target)),
         };
         self.attempt(["Saving", "Enregistrement"], work, move |app, saved| match saved {
@@ -114,7 +114,7 @@ impl App {
     fn saved(&mut self, purpose: Purpose, path: PathBuf) {
         let name = path.display();
         self.tell(say!(self.language, "Saved {name}", "Enregistré : {name}"));
-        self.pattern().left_out_of(&path).into_iter().for_each(|warning| self.tell(self.language.fault(warning)));
+        self.pattern().left_out_of(&path).for_each(|warning| self.complain(warning));
         self.document.is_unsaved &= purpose != Purpose::Save;
         self.files.last = Some(path);
         self.files.after_saving.take().into_iter().for_each(|command| self.execute(command));
@@ -123,9 +123,8 @@ impl App {
     fn refuse_path(&mut self, purpose: Purpose, typed: Option<String>, error: Error) {
         match typed {
             // A slip of the finger should not cost the whole line.
-            Some(text) => {
-                self.show(Some(Panel::Path(purpose, Entry { text, fault: Some(self.language.fault(error)) })))
-            }
+            Some(text) => self
+                .show(Some(Panel::Path(purpose, Entry { text, fault: Some(Fault::from(error).shown(self.language)) }))),
             None => self.complain(error),
         }
     }
@@ -139,17 +138,17 @@ impl App {
 
     pub(super) fn open_file(&mut self, path: PathBuf, typed: Option<String>) {
         self.files.last = Some(path.clone());
-        self.open(move || Pattern::load(path), typed);
+        self.open(move || Pattern::load(&path), typed);
     }
 
     pub(super) fn open_built_in(&mut self, index: usize) {
         self.open(move || Ok(library::ENTRIES[index].pattern()), None);
     }
 
-    fn open(&mut self, load: impl FnOnce() -> Result<Pattern> + Send + 'static, typed: Option<String>) {
+    fn open(&mut self, load: impl Fn() -> Result<Pattern> + Send + 'static, typed: Option<String>) {
         self.show(None);
         let settings = self.settings.clone();
-        let work = move || settings.adopt(&stage(0, 1, load)?).map(Snapshot::new);
+        let work = move || settings.adopt(&stage(0, 1, &load)?).map(Snapshot::new);
         self.attempt(["Opening", "Ouverture"], work, |app, opened| match opened {
             Ok(start) => {
                 app.replace(start, false);
@@ -161,8 +160,9 @@ impl App {
     }
 
     pub(super) fn show_warnings(&mut self) {
-        if !self.pattern().warnings.is_empty() {
-            self.complain(self.pattern().warnings.join("; "));
+        let warnings: Vec<String> = self.pattern().warnings().map(|warning| warning.shown(self.language)).collect();
+        if !warnings.is_empty() {
+            self.alarm(warnings.join("; "));
         }
     }
 

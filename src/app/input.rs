@@ -97,7 +97,7 @@ impl App {
                 keys::command(key)?
             }
             (Key::Enter, _) if takes_answer => Command::Confirm,
-            (Key::Delete, Panel::Question(Question::Unsaved(_))) => Command::Discard,
+            (Key::Delete, Panel::Question(Question::Unsaved(_) | Question::Recover(_))) => Command::Discard,
             (Key::Char(letter), Panel::GoTo(_) | Panel::Path(..)) => Command::Type(letter),
             (Key::Backspace, _) if takes_answer => Command::Erase,
             _ if takes_answer => return None,

@@ -11,6 +11,7 @@ mod keys;
 mod pace;
 mod play;
 mod pointer;
+mod recovery;
 mod reload;
 mod screen;
 mod selection;
@@ -31,7 +32,7 @@ pub use input::{Event, Key, MouseButton};
 
 use crate::analysis::Identity;
 use crate::config::{Settings, Source};
-use crate::error::{Result, printable};
+use crate::error::{Fault, Result, printable};
 use crate::language::Language;
 use crate::pattern::{Cells, Pattern, Rect};
 use crate::render::{Area, Font};
@@ -101,6 +102,8 @@ enum Question {
     Cut(Rule, Cells),
     /// Whether to replace this file.
     Overwrite(Purpose, PathBuf),
+    /// Whether to take back the drawing that was left here.
+    Recover(recovery::Slot),
 }
 
 /// A message in the bar.
@@ -134,6 +137,7 @@ pub struct App {
     note: Option<Note>,
     config_fault: Option<String>,
     files: files::Files,
+    recovery: Option<recovery::Recovery>,
     font: Font,
     /// What took clicks in the last frame.
     hotspots: Vec<(Area, Option<Command>)>,
@@ -171,6 +175,7 @@ impl App {
             note: None,
             config_fault: None,
             files: files::Files::default(),
+            recovery: None,
             font: Font::new(settings.scale),
             hotspots: Vec::new(),
             effects: Vec::new(),
@@ -212,6 +217,7 @@ impl App {
         self.needs_drawing |= self.note.take_if(|note| note.until <= now).is_some();
         self.reload_config();
         self.drive();
+        self.update_copy();
         let progress = self.progress().map(|progress| (progress * 1000.0) as u16);
         self.needs_drawing |= std::mem::replace(&mut self.drawn_progress, progress) != progress;
     }
@@ -231,8 +237,12 @@ impl App {
         self.needs_drawing = true;
     }
 
-    fn complain(&mut self, fault: impl ToString) {
-        self.note = Some(Note { text: self.language.fault(fault), is_error: true, until: self.clock + 3 * NOTE_TIME });
+    fn complain(&mut self, fault: impl Into<Fault>) {
+        self.alarm(fault.into().shown(self.language));
+    }
+
+    fn alarm(&mut self, text: String) {
+        self.note = Some(Note { text, is_error: true, until: self.clock + 3 * NOTE_TIME });
         self.needs_drawing = true;
     }
 

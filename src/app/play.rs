@@ -13,6 +13,7 @@ use super::travel::{Arrival, Trip};
 use super::worker::{Job, Outcome};
 use super::{App, Panel};
 use crate::engine::{Limits, Sight, Viewer};
+use crate::error::Error;
 use crate::language::say;
 use crate::number::{MAX_DIGITS, parse_count, ratio};
 use crate::pattern::{Cells, Pattern};
@@ -148,7 +149,11 @@ impl App {
     fn collect(&mut self) {
         let Some(outcome) = self.worker.outcome() else { return };
         self.needs_drawing = true;
-        match outcome {
+        // The engine has a share of the limit, but the user knows only the whole.
+        let limit = self.settings.limits.memory;
+        match outcome
+            .map_err(|error| if let Error::OutOfMemory { .. } = error { Error::OutOfMemory { limit } } else { error })
+        {
             Ok(Outcome::Arrived(arrival)) => self.arrive(arrival),
             Ok(Outcome::Identified(identity)) => self.panel = Some(Panel::Identity(Some(identity))),
             Ok(Outcome::Done(product)) => self.finish_chore(Ok(product)),

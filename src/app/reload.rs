@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::chores::Input;
 use super::{App, Effect};
 use crate::config::Settings;
-
+use crate::error::Fault;
 use crate::language::say;
 use crate::render::Font;
 use crate::rule::Edges;
@@ -22,7 +22,8 @@ impl App {
         match self.source.reload() {
             Some(Ok(settings)) => self.receive(Input::Settings(settings.into())),
             Some(Err(error)) => {
-                (self.config_fault, self.note, self.needs_drawing) = (Some(self.language.fault(error)), None, true)
+                (self.config_fault, self.note, self.needs_drawing) =
+                    (Some(Fault::from(error).shown(self.language)), None, true)
             }
             None => {}
         }
@@ -75,6 +76,7 @@ impl App {
                     "Cellules supprimées : {cut} ; Ctrl+Z les rétablit"
                 ));
             }
+            rule.caveat().into_iter().for_each(|caveat| self.complain(caveat));
             self.change_rule(rule, cells);
         }
     }

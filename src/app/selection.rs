@@ -29,12 +29,13 @@ impl App {
     pub(super) fn copy(&mut self, then_delete: bool) {
         let (Pattern { cells, rule, .. }, selection) = (self.pattern().clone(), self.document.selection.clone());
         let work = move || {
-            let cells = stage(0, 2, || selection.map_or(cells.clone(), |rect| cells.cropped(&rect)).normalized());
+            let cells =
+                stage(0, 2, || selection.as_ref().map_or(cells.clone(), |rect| cells.cropped(rect)).normalized());
             let pattern = Pattern { rule: rule.on(None), ..Pattern::of(cells.at_origin()) };
             let (population, mut text) = (pattern.population(), Vec::new());
             let is_flat = population <= MOST_IN_RLE.into() && Format::Rle.check(&pattern).is_ok();
             stage(1, 2, || pattern.write(&mut text, if is_flat { Format::Rle } else { Format::Macrocell }))?;
-            Ok((population, String::from_utf8_lossy(&text).into_owned()))
+            Ok((population, String::from_utf8(text).unwrap_or_default()))
         };
         self.delegate(["Copying", "Copie"], work, move |app, (population, text)| {
             let count = app.language.number(&population);
@@ -94,7 +95,7 @@ impl App {
                 "Ce motif est fait pour {theirs}, pas pour {ours}"
             ));
         } else if let Some(warning) = pattern.warnings.first() {
-            self.tell(warning.clone());
+            self.tell(warning.shown(self.language));
         }
         self.ghost = Some(pattern.cells.centred_on(&BigInt::ZERO, &BigInt::ZERO));
     }
@@ -131,7 +132,7 @@ impl App {
         };
         let [width, height] = [&bounds.width, &bounds.height].map(|side| self.language.number(side));
         let grid = grid.sides_in_words().join("×");
-        self.complain(say!(
+        self.alarm(say!(
             self.language,
             "{width}×{height} cells do not fit on the {grid} grid; T changes the edges",
             "{width}×{height} cellules ne tiennent pas dans la grille de {grid} ; T change les bords"
@@ -153,7 +154,7 @@ impl App {
     /// Turns or flips the ghost, or else the selection, or else every cell, about its middle.
     pub(super) fn transform(&mut self, mirrors: Mirrors) {
         if let Some(ghost) = self.ghost.clone() {
-            let work = move || Ok(reflected(ghost, mirrors, 0).centred_on(&BigInt::ZERO, &BigInt::ZERO));
+            let work = move || Ok(reflected(ghost.clone(), mirrors, 0).centred_on(&BigInt::ZERO, &BigInt::ZERO));
             return self.delegate(TURNING, work, |app, ghost| app.ghost = Some(ghost));
         }
         let Some(rect) = self.document.selection.clone().or(self.document.now.bounds.clone()) else { return };

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use num_bigint::BigUint;
 
 use super::snapshot::Snapshot;
-use crate::number::log10;
+use crate::language::log10;
 
 /// The most checkpoints that no edit made.
 const MOST_CHECKPOINTS: usize = 96;

@@ -71,6 +71,11 @@ pub struct Traveller {
 }
 
 impl Traveller {
+    /// Whether it holds memory that it could do without.
+    pub fn has_engine(&self) -> bool {
+        self.universe.is_some()
+    }
+
     /// Goes as far as the trip's patience allows.
     pub fn travel(&mut self, mut trip: Trip, limits: Limits, control: &Control) -> Result<Arrival> {
         if trip.viewer.speed.is_none() {

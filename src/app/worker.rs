@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::travel::{Arrival, Traveller, Trip};
 use crate::analysis::{Identity, USUAL_TIME, identify};
-use crate::control::Control;
+use crate::control::{Control, survive};
 use crate::engine::Limits;
 use crate::error::{Error, Result};
 use crate::pattern::Pattern;
@@ -21,7 +21,7 @@ pub enum Job {
     /// Say what a pattern is.
     Identify(Box<Pattern>),
     /// Read, write or edit a pattern, which may be huge.
-    Chore(Box<dyn FnOnce() -> Result<Product> + Send>),
+    Chore(Box<dyn Fn() -> Result<Product> + Send>),
 }
 
 /// What a job gives.
@@ -56,7 +56,14 @@ impl Worker {
         let serve = move || {
             let mut traveller = Traveller::default();
             for (job, limits, control, reply) in queue {
-                _ = reply.send(work(&mut traveller, job, limits, &control));
+                // After a panic, the engine may be in any state, so the job takes it along.
+                let mut taken = std::mem::take(&mut traveller);
+                let outcome = survive(|| {
+                    let outcome = work(&mut taken, job, limits, &control);
+                    traveller = taken;
+                    outcome
+                });
+                _ = reply.send(outcome);
             }
         };
         std::thread::Builder::new()
@@ -109,12 +116,29 @@ impl Drop for Worker {
 fn work(traveller: &mut Traveller, job: Job, limits: Limits, control: &Control) -> Result<Outcome> {
     control.check()?;
     match job {
-        Job::Travel(trip) => traveller.travel(trip, limits, control).map(Outcome::Arrived),
+        Job::Travel(trip) => control.supervise(|| traveller.travel(trip, limits, control)).map(Outcome::Arrived),
         Job::Identify(pattern) => {
             // The study has its own engine, and the limit is for both.
             *traveller = Traveller::default();
-            identify(&pattern, limits, USUAL_TIME, control).map(Box::new).map(Outcome::Identified)
+            control.supervise(|| identify(&pattern, limits, USUAL_TIME, control)).map(Box::new).map(Outcome::Identified)
         }
-        Job::Chore(chore) => control.supervise(chore).map(Outcome::Done),
+        Job::Chore(chore) => match control.supervise(&chore) {
+            // What the engine remembers can be computed again.
+            Err(Error::OutOfMemory { .. }) if std::mem::take(traveller).has_engine() => control.supervise(chore),
+            product => product,
+        }
+        .map(Outcome::Done),
     }
+}
+
+#[test]
+fn a_panic_is_an_error_and_the_worker_goes_on() {
+    let mut worker = Worker::start().unwrap();
+    let mut outcome_of = |chore: fn() -> Result<Product>| {
+        worker.begin(Job::Chore(Box::new(chore)), Limits::default());
+        worker.wait(Duration::from_secs(60));
+        worker.outcome().expect("the worker answers").map(drop).map_err(|error| error.to_string())
+    };
+    assert_eq!(outcome_of(|| panic!("on purpose")), Err("a fault in vivant stopped the work (on purpose)".into()));
+    assert_eq!(outcome_of(|| Ok(Box::new(()))), Ok(()));
 }

@@ -10,7 +10,8 @@ use serde_json::json;
 use super::output;
 use crate::analysis::check::check;
 use crate::config::Settings;
-use crate::error::{Error, Result};
+use crate::control::Control;
+use crate::error::{Error, Fault, Result};
 use crate::format::series::{self, Series};
 use crate::language::say;
 use crate::rule::Edges;
@@ -28,15 +29,17 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
-    judge(arguments, settings).map_err(|error| Error::Invalid(settings.language().fault(error)))
+    Control::default().supervise(|| judge(arguments, settings)).or_else(|error| {
+        output::warn(&format!("vivant: {}", Fault::from(error).shown(settings.language())));
+        Ok(ExitCode::FAILURE)
+    })
 }
 
 fn judge(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
     let (name, language) = (arguments.file.display().to_string(), settings.language());
     let edges =
         settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));
-    let edges =
-        edges.ok_or(Error::Invalid("printed grids have dead edges or are a torus; choose with --edges".into()))?;
+    let edges = edges.ok_or(Fault::UncheckableEdges)?;
     let Series { boards, lines, afterword } = if arguments.file == Path::new("-") {
         series::read(std::io::stdin().lock(), "standard input")?
     } else {

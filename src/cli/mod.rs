@@ -18,6 +18,8 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand, ValueHint};
 
+use crate::config::Settings;
+use crate::control::{Control, survive};
 use crate::error::{Error, Result};
 use options::Options;
 
@@ -72,28 +74,37 @@ fn parse() -> Result<Arguments, clap::Error> {
 }
 
 fn execute(Arguments { pattern, command, options }: Arguments) -> Result<ExitCode> {
+    crate::engine::Path::chosen()?;
+    // The window and the terminal go on after a failure, so they say themselves what is supervised.
+    let supervised = |work: &dyn Fn(&Settings) -> Result<ExitCode>, options: Options| {
+        options.settings().and_then(|settings| Control::default().supervise(|| work(&settings)))
+    };
+    let success = |()| ExitCode::SUCCESS;
     match command {
-        None => crate::window::open(options.usual_source(), pattern),
-        Some(Command::Run(arguments)) => run::run(&arguments, &options.settings()?),
-        Some(Command::Term(arguments)) => term::run(arguments, options.usual_source()),
-        Some(Command::Patterns) => patterns::run(options.settings()?.language()),
-        Some(Command::Identify(arguments)) => identify::run(&arguments, &options.settings()?),
-        Some(Command::Search(arguments)) => search::run(&arguments, &options.settings()?),
-        Some(Command::Check(arguments)) => return check::run(&arguments, &options.settings()?),
-        Some(Command::Config) => output::print(crate::config::DEFAULT_TEXT.trim_end()),
+        None => crate::window::open(options.usual_source(), pattern).map(success),
+        Some(Command::Term(arguments)) => term::run(arguments, options.usual_source()).map(success),
+        Some(Command::Run(arguments)) => supervised(&|settings| run::run(&arguments, settings).map(success), options),
+        Some(Command::Identify(arguments)) => {
+            supervised(&|settings| identify::run(&arguments, settings).map(success), options)
+        }
+        Some(Command::Search(arguments)) => {
+            supervised(&|settings| search::run(&arguments, settings).map(success), options)
+        }
+        Some(Command::Check(arguments)) => check::run(&arguments, &options.settings()?),
+        Some(Command::Patterns) => patterns::run(options.settings()?.language()).map(success),
+        Some(Command::Config) => output::print(crate::config::DEFAULT_TEXT.trim_end()).map(success),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "vivant", &mut script);
-            std::io::stdout().write_all(&script).map_err(output::failed)
+            std::io::stdout().write_all(&script).map(success).map_err(output::failed)
         }
     }
-    .map(|()| ExitCode::SUCCESS)
 }
 
 /// Runs the program.
 pub fn main() -> ExitCode {
     let outcome = match parse() {
-        Ok(arguments) => execute(arguments),
+        Ok(arguments) => survive(|| execute(arguments)),
         Err(usage) if usage.use_stderr() => {
             usage.to_string().lines().for_each(output::warn);
             return ExitCode::from(2);

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use crate::config::{EdgeChoice, Flags, Settings, Source};
 use crate::error::Result;
 use crate::language::Language;
+use crate::memory;
 use crate::number::parse_memory;
 use crate::rule::{Grid, Rule};
 
@@ -56,6 +57,6 @@ impl Options {
     /// For the other commands, which read a config only if one is named.
     pub fn settings(self) -> Result<Settings> {
         let (config, flags) = self.split();
-        Source::explicit(config, flags).load()
+        Source::explicit(config, flags).load().inspect(|settings| memory::set_limit(settings.limits.memory, 0))
     }
 }

@@ -5,7 +5,8 @@ use std::io::{self, Write};
 use std::path::Path;
 
 use crate::config::Settings;
-use crate::error::{Error, Result, printable};
+use crate::error::{Error, Fault, Result, printable};
+use crate::language::Language;
 use crate::pattern::Pattern;
 
 /// The error for a failure of standard output.
@@ -28,10 +29,15 @@ pub fn warn(text: &str) {
     _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
+/// Prints a warning.
+pub fn warning(fault: &Fault) {
+    warn(&format!("vivant: warning: {}", fault.shown(Language::English)));
+}
+
 /// Opens a pattern, and prints what reading it had to leave out.
 pub fn open(settings: &Settings, source: &Path) -> Result<Pattern> {
     let pattern = settings.open(source)?;
-    pattern.warnings.iter().for_each(|warning| warn(&format!("vivant: warning: {warning}")));
+    pattern.warnings().for_each(|fault| warning(&fault));
     Ok(pattern)
 }
 

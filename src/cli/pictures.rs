@@ -8,7 +8,7 @@ use super::series::Series;
 use crate::config::Settings;
 use crate::control::Control;
 use crate::engine::Universe;
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::pattern::{Pattern, Rect};
 use crate::render::{Viewport, picture};
 use crate::rule::Grid;
@@ -37,7 +37,7 @@ pub fn frames<'a>(start: &Pattern, generations: &'a BigUint, step: Option<BigUin
             (generations + SAMPLED_FRAMES - 1u32) / SAMPLED_FRAMES
         }
     };
-    Series::new(start, generations, step.unwrap_or_else(usual), (MOST_FRAMES, "frames; take larger steps with --step"))
+    Series::new(start, generations, step.unwrap_or_else(usual), MOST_FRAMES, Fault::ManyFrames { most: MOST_FRAMES })
 }
 
 /// The picture's size and view. Unless a size is asked for, it is what the window would be.
@@ -58,7 +58,7 @@ fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings:
 
 pub fn save_png(path: &Path, pattern: &Pattern, asked: Option<(u16, u16)>, settings: &Settings) -> Result<()> {
     let (size, view) = layout(&pattern.frame(), pattern.rule.grid, asked, settings);
-    picture::save_png(path, &picture::draw(pattern, &view, size, &settings.colors), size)
+    picture::save_png(path, picture::strips(pattern.clone(), &view, size, &settings.colors), size)
 }
 
 /// One view holds all the frames, so that what moves is seen to move.
@@ -72,6 +72,6 @@ pub fn save_gif(
 ) -> Result<()> {
     let (size, view) = layout(&series.frame(universe, control)?, universe.rule().grid, asked, settings);
     let frames =
-        series.patterns(universe, control).map(|pattern| Ok(picture::draw(&pattern?, &view, size, &settings.colors)));
+        series.patterns(universe, control).map(|pattern| Ok(picture::strips(pattern?, &view, size, &settings.colors)));
     picture::save_gif(path, frames, size)
 }

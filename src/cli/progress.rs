@@ -7,17 +7,20 @@ use std::time::Duration;
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::control::Control;
+use crate::error::Result;
+use crate::system::on_interrupt;
 
 /// Shorter work shows no bar.
 const DELAY: Duration = Duration::from_millis(700);
 
 /// Does some work under a control that Ctrl+C cancels.
-pub fn watch<T>(work: impl FnOnce(&Control) -> T) -> T {
+pub fn watch<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+    let work = |control: &Control| control.supervise(|| work(control));
     let control = Control::default();
     let interrupted = control.clone();
-    _ = ctrlc::set_handler(move || {
+    on_interrupt(move || {
         interrupted.cancel();
-        // Writing a file does not look at the control. Such a file has no name until it is whole.
+        // A write to a pipe that nobody reads does not look at the control.
         std::thread::sleep(Duration::from_millis(500));
         std::process::exit(super::INTERRUPTED.into());
     });

@@ -14,9 +14,11 @@ use super::{PATTERN_HELP, output, pictures, progress};
 use crate::config::Settings;
 use crate::control::Control;
 use crate::engine::Universe;
-use crate::error::{Error, Result};
-use crate::format::{Format, write_atomically};
+use crate::error::{Error, Fault, Result};
+use crate::format::Format;
+use crate::format::destination::{Destination, write_file};
 use crate::number::parse_count;
+use crate::pattern::Pattern;
 
 /// The most lines of a population table.
 const MOST_LINES: u32 = 10_000_000;
@@ -48,7 +50,7 @@ pub struct Arguments {
 }
 
 fn positive_count(text: &str) -> Result<BigUint> {
-    Some(parse_count(text)?).filter(|count| !count.is_zero()).ok_or(Error::Invalid("a step is at least 1".into()))
+    Some(parse_count(text)?).filter(|count| !count.is_zero()).ok_or(Fault::ZeroStep.into())
 }
 
 /// Where the result goes.
@@ -60,35 +62,34 @@ enum Target<'a> {
     Gif(&'a Path),
 }
 
-impl Arguments {
-    fn prints_table(&self) -> bool {
-        self.csv.as_deref() == Some(Path::new("-"))
-    }
+/// Where a path of the command line leads, if something could be written there.
+fn destination(path: &Path) -> Result<Destination> {
+    if path == Path::new("-") { Ok(Destination::Output) } else { Destination::writable(path) }
+}
 
-    /// Refuses before the work what could not be saved after it.
-    fn target(&self) -> Result<Target<'_>> {
-        for path in self.output.iter().chain(&self.csv) {
-            let folder = path.parent().filter(|folder| !folder.as_os_str().is_empty());
-            folder.map(Path::metadata).transpose().map_err(|error| Error::io(path.display(), error))?;
+impl Arguments {
+    /// Refuses before the work what could not be saved after it. Also says whether the table takes standard output.
+    fn target(&self) -> Result<(Target<'_>, bool)> {
+        let [output, table] = [&self.output, &self.csv].map(|path| path.as_deref().map(destination).transpose());
+        let (output, table) = (output?, table?);
+        let prints_table = self.csv.as_deref() == Some(Path::new("-"));
+        if prints_table && (self.json || output == table) {
+            return Err(Fault::TablePrints.into());
         }
-        if self.prints_table() && (self.json || self.output.as_deref() == Some(Path::new("-"))) {
-            return Err(Error::Invalid("--csv - prints, so nothing else can; name a file".into()));
-        }
-        let Some(path) = &self.output else { return Ok(Target::Nowhere) };
-        Ok(match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
-            _ if self.csv.as_ref() == Some(path) => {
-                return Err(Error::Invalid("-o and --csv name the same file".into()));
+        let Some(path) = &self.output else { return Ok((Target::Nowhere, prints_table)) };
+        let target = match path.extension().unwrap_or_default().to_ascii_lowercase().to_str() {
+            _ if output == table && matches!(output, Some(Destination::File(_))) => {
+                return Err(Fault::SameFileTwice.into());
             }
-            _ if path == Path::new("-") && self.json => {
-                return Err(Error::Invalid("-o - and --json would both print; choose one".into()));
-            }
+            _ if path == Path::new("-") && self.json => return Err(Fault::BothPrint.into()),
             _ if path == Path::new("-") => Target::Printed,
             Some("png") => Target::Png(path),
             Some("gif") => Target::Gif(path),
             _ => Format::of(path)
                 .map(|_| Target::Pattern(path))
-                .map_err(|error| Error::Invalid(format!("{error}; or in .png or .gif")))?,
-        })
+                .map_err(|error| Fault::OrAPicture { fault: Box::new(error.into()) })?,
+        };
+        Ok((target, prints_table))
     }
 }
 
@@ -105,62 +106,62 @@ fn write_populations(path: &Path, series: &Series, universe: &mut Universe, cont
                 flushed = Instant::now();
                 out.flush().map_err(failed)?;
             }
-            Ok(())
+            Ok::<_, Error>(())
         })?;
         out.flush().map_err(failed)
     };
-    if path == Path::new("-") { write(&mut BufWriter::new(std::io::stdout())) } else { write_atomically(path, write) }
+    if path == Path::new("-") { write(&mut BufWriter::new(std::io::stdout())) } else { write_file(path, write) }
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let Arguments { gens, step, image_size, .. } = arguments;
-    let (target, start) = (arguments.target()?, output::open(settings, &arguments.pattern)?);
-    let table = |path| {
+    let ((target, prints_table), start) = (arguments.target()?, output::open(settings, &arguments.pattern)?);
+    let lines = || {
         Series::new(
             &start,
             gens,
             step.clone().unwrap_or(1u32.into()),
-            (MOST_LINES, "lines; take larger steps with --step"),
+            MOST_LINES,
+            Fault::ManyLines { most: MOST_LINES },
         )
-        .map(|series| (path, series))
     };
-    let table = arguments.csv.as_ref().map(table).transpose()?;
+    let table = arguments.csv.as_ref().map(|path| lines().map(|series| (path, series))).transpose()?;
     let film = matches!(target, Target::Gif(_)).then(|| pictures::frames(&start, gens, step.clone())).transpose()?;
+    let end = start.generation() + gens;
     let mut universe = Universe::with_limits(start, settings.limits);
     progress::watch(|control| {
-        if let Some((path, series)) = &table {
-            write_populations(path, series, &mut universe, control)?;
+        let tabled = table.map_or(Ok(()), |(path, series)| write_populations(path, &series, &mut universe, control));
+        // The table's failure, or its reader's leaving, must not cost the other result.
+        if matches!(target, Target::Nowhere) || !matches!(tabled, Ok(()) | Err(Error::Io { .. })) {
+            tabled?;
+            return universe.approach(end - universe.generation(), None, control);
         }
-        match (&target, &film) {
-            (Target::Gif(path), Some(film)) => {
-                pictures::save_gif(path, film, &mut universe, *image_size, settings, control)?
-            }
-            _ if table.is_none() => universe.approach(gens.clone(), None, control)?,
-            _ => {}
+        if let (Target::Gif(path), Some(film)) = (&target, &film) {
+            return pictures::save_gif(path, film, &mut universe, *image_size, settings, control).and(tabled);
         }
-        if matches!(target, Target::Nowhere | Target::Gif(_)) {
-            return Ok(());
-        }
-        let pattern = universe.snapshot(control)?;
-        match target {
-            Target::Pattern(path) => pattern.save(path).map(|()| {
-                pattern
-                    .left_out_of(path)
-                    .iter()
-                    .for_each(|warning| output::warn(&format!("vivant: warning: {warning}")))
-            }),
-            Target::Png(path) => pictures::save_png(path, pattern, *image_size, settings),
-            Target::Nowhere | Target::Printed | Target::Gif(_) => Ok(()),
-        }
+        universe.approach(end - universe.generation(), None, control)?;
+        // The engine goes, since writing needs memory too.
+        universe = Universe::new(universe.snapshot(control)?.clone());
+        save(universe.pattern(), &target, *image_size, settings).and(tabled)
     })?;
-    let outcome = match target {
-        Target::Printed => universe.pattern().write(std::io::stdout().lock(), Format::Rle),
-        _ if arguments.prints_table() => Ok(()),
-        _ => report(&mut universe, arguments.json),
-    };
+    let outcome =
+        if prints_table || matches!(target, Target::Printed) { Ok(()) } else { report(&mut universe, arguments.json) };
     // The system takes the memory back faster than the allocator would.
     std::mem::forget(universe);
     outcome
+}
+
+fn save(pattern: &Pattern, target: &Target, image_size: Option<(u16, u16)>, settings: &Settings) -> Result<()> {
+    match *target {
+        Target::Pattern(path) => {
+            pattern.save(path).map(|()| pattern.left_out_of(path).for_each(|fault| output::warning(&fault)))
+        }
+        Target::Printed => pattern.write(std::io::stdout().lock(), Format::Rle).map(|()| {
+            pattern.had_states.then(|| output::warning(&Fault::StatesLeftOut { file: "standard output".into() }));
+        }),
+        Target::Png(path) => pictures::save_png(path, pattern, image_size, settings),
+        Target::Nowhere | Target::Gif(_) => Ok(()),
+    }
 }
 
 /// Integers are decimal strings, because they outgrow 64 bits.

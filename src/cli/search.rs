@@ -9,7 +9,7 @@ use super::{output, progress};
 use crate::analysis::Kind;
 use crate::analysis::search::{Find, Harvest, search, soup};
 use crate::config::Settings;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::format::library::Family;
 use crate::language::{Language, say};
 use crate::number::parse_count;
@@ -29,16 +29,14 @@ pub struct Arguments {
 }
 
 fn soup_count(text: &str) -> Result<u64> {
-    parse_count(text)?
-        .to_u64()
-        .filter(|count| (1..=1 << 48).contains(count))
-        .ok_or(Error::Invalid("a search has from 1 to 2^48 soups".into()))
+    parse_count(text)?.to_u64().filter(|count| (1..=1 << 48).contains(count)).ok_or(Fault::SoupCount.into())
 }
 
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let flags = &settings.flags;
     let asks_for_grid = flags.size.is_some() || flags.edges.is_some() || settings.rule.grid.is_some();
     let rule = settings.rule.on(settings.grid_for(settings.rule.grid, None).filter(|_| asks_for_grid));
+    rule.caveat().iter().for_each(output::warning);
     let seed = settings.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let soups = arguments.output.as_ref().map(|folder| folder.join("soups"));
     soups

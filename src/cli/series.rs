@@ -7,7 +7,7 @@ use num_traits::ToPrimitive;
 
 use crate::control::Control;
 use crate::engine::Universe;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::pattern::{Pattern, Rect};
 
 /// Generations 0, `step`, 2 `step`… and the last one, counted from a pattern's own.
@@ -19,10 +19,10 @@ pub struct Series<'a> {
 }
 
 impl<'a> Series<'a> {
-    /// Fails if there would be more than `most` of them, which are `what`.
-    pub fn new(start: &Pattern, generations: &'a BigUint, step: BigUint, (most, what): (u32, &str)) -> Result<Self> {
+    /// Fails if there would be more than `most` of them.
+    pub fn new(start: &Pattern, generations: &'a BigUint, step: BigUint, most: u32, fault: Fault) -> Result<Self> {
         let length = ((generations + &step - 1u32) / &step + 1u32).to_u32().filter(|&length| length <= most + 1);
-        let length = length.ok_or(Error::Invalid(format!("that is more than {most} {what}")))?;
+        let length = length.ok_or(fault)?;
         Ok(Self { start: start.clone(), generations, step, length })
     }
 

@@ -6,28 +6,26 @@ use clap::ValueEnum;
 use toml::de::{DeTable, DeValue};
 
 use super::{Color, EdgeChoice, Settings};
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Fault, Result, excerpt};
 use crate::language::Language;
 use crate::number::parse_memory;
-use crate::rule::Grid;
+use crate::rule::{Grid, Rule};
 
 /// Stores a value, or says what is allowed.
-type Setter = fn(&mut Settings, &DeValue) -> Result<(), String>;
+type Setter = fn(&mut Settings, &DeValue) -> Result<(), Fault>;
 
 const KEYS: &[(&str, Setter)] = &[
     ("rule", |to, value| {
-        text(value, "a rule such as \"B3/S23\"")?
-            .parse()
-            .map(|rule| to.rule = rule)
-            .map_err(|error| format!("a rule that vivant runs ({error})"))
+        let rule = text(value, Fault::WantsRule)?.parse::<Rule>();
+        rule.map(|rule| to.rule = rule).map_err(|error| Fault::WantsKnownRule { fault: Box::new(error.into()) })
     }),
     ("speed", |to, value| number(value, 0.001..=1e300).map(|speed| to.speed = speed)),
     ("grid.width", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|width| to.size.0 = width as u32)),
     ("grid.height", |to, value| whole(value, 1..=Grid::MAX_SIDE.into()).map(|height| to.size.1 = height as u32)),
     ("grid.cell_size", |to, value| whole(value, 1..=256).map(|pixels| to.cell_size = pixels as u32)),
     ("grid.edges", |to, value| {
-        const ALLOWED: &str = "\"auto\", \"dead\", \"torus\" or \"infinite\"";
-        EdgeChoice::from_str(text(value, ALLOWED)?, true).map(|edges| to.edges = edges).map_err(|_| ALLOWED.into())
+        const ALLOWED: Fault = Fault::WantsOneOf { first: "\"auto\", \"dead\", \"torus\"", last: "\"infinite\"" };
+        EdgeChoice::from_str(text(value, ALLOWED)?, true).map(|edges| to.edges = edges).map_err(|_| ALLOWED)
     }),
     ("colors.alive", |to, value| color(value).map(|color| to.colors.alive = color)),
     ("colors.dead", |to, value| color(value).map(|color| to.colors.dead = color)),
@@ -38,68 +36,62 @@ const KEYS: &[(&str, Setter)] = &[
             .then(|| color(value))
             .transpose()
             .map(|color| to.colors.grid = color)
-            .map_err(|allowed| format!("\"none\" or {allowed}"))
+            .map_err(|allowed| Fault::WantsNoneOr { other: allowed.into() })
     }),
     ("colors.dying", |to, value| color(value).map(|color| to.colors.dying = color)),
     ("colors.born", |to, value| color(value).map(|color| to.colors.born = color)),
-    ("start.pattern", |to, value| {
-        text(value, "\"random\", \"empty\", or a name or file in quotes").map(|name| to.pattern = name.into())
-    }),
+    ("start.pattern", |to, value| text(value, Fault::WantsPattern).map(|name| to.pattern = name.into())),
     ("start.density", |to, value| number(value, 0.0..=1.0).map(|density| to.density = density)),
     ("start.seed", |to, value| whole(value, 0..=u64::MAX).map(|seed| to.seed = Some(seed))),
     ("start.paused", |to, value| switch(value).map(|paused| to.paused = paused)),
     ("window.toolbar", |to, value| switch(value).map(|shown| to.toolbar = shown)),
     ("window.scale", |to, value| number(value, 0.5..=4.0).map(|scale| to.scale = scale)),
     ("window.language", |to, value| {
-        const ALLOWED: &str = "\"auto\", \"en\" or \"fr\"";
+        const ALLOWED: Fault = Fault::WantsOneOf { first: "\"auto\", \"en\"", last: "\"fr\"" };
         to.language = match text(value, ALLOWED)?.to_lowercase().as_str() {
             "auto" => None,
             "en" => Some(Language::English),
             "fr" => Some(Language::French),
-            _ => return Err(ALLOWED.into()),
+            _ => return Err(ALLOWED),
         };
         Ok(())
     }),
     ("engine.memory", |to, value| {
-        const ALLOWED: &str = "a size of at least \"1M\", such as \"512M\" or \"2G\"";
-        parse_memory(text(value, ALLOWED)?).map(|bytes| to.limits.memory = bytes).map_err(|_| ALLOWED.into())
+        parse_memory(text(value, Fault::WantsMemory)?)
+            .map(|bytes| to.limits.memory = bytes)
+            .map_err(|_| Fault::WantsMemory)
     }),
     ("engine.threads", |to, value| whole(value, 0..=4096).map(|threads| to.limits.threads = threads as usize)),
 ];
 
-fn text<'a>(value: &'a DeValue, allowed: &str) -> Result<&'a str, String> {
-    value.as_str().map(str::trim).ok_or(allowed.into())
+fn text<'a>(value: &'a DeValue, allowed: Fault) -> Result<&'a str, Fault> {
+    value.as_str().map(str::trim).ok_or(allowed)
 }
 
-fn switch(value: &DeValue) -> Result<bool, String> {
-    value.as_bool().ok_or("true or false".into())
+fn switch(value: &DeValue) -> Result<bool, Fault> {
+    value.as_bool().ok_or(Fault::WantsSwitch)
 }
 
 fn integer(value: &DeValue) -> Option<i128> {
     value.as_integer().and_then(|integer| i128::from_str_radix(integer.as_str(), integer.radix()).ok())
 }
 
-fn whole(value: &DeValue, range: RangeInclusive<u64>) -> Result<u64, String> {
+fn whole(value: &DeValue, range: RangeInclusive<u64>) -> Result<u64, Fault> {
     let number = integer(value).and_then(|number| u64::try_from(number).ok());
-    number.filter(|number| range.contains(number)).ok_or(format!(
-        "a whole number from {} to {}",
-        range.start(),
-        range.end()
-    ))
+    number
+        .filter(|number| range.contains(number))
+        .ok_or(Fault::WantsWhole { least: *range.start(), most: *range.end() })
 }
 
-fn number(value: &DeValue, range: RangeInclusive<f64>) -> Result<f64, String> {
+fn number(value: &DeValue, range: RangeInclusive<f64>) -> Result<f64, Fault> {
     let number = integer(value).map(|number| number as f64).or_else(|| value.as_float()?.as_str().parse().ok());
-    number.filter(|number| range.contains(number)).ok_or(format!(
-        "a number from {:?} to {:?}",
-        range.start(),
-        range.end()
-    ))
+    let [least, most] = [range.start(), range.end()].map(|end| format!("{end:?}"));
+    number.filter(|number| range.contains(number)).ok_or(Fault::WantsNumber { least, most })
 }
 
-fn color(value: &DeValue) -> Result<Color, String> {
-    const ALLOWED: &str = "a CSS colour such as \"blue\", \"#00f\" or \"rgb(0 0 255)\"";
-    let [red, green, blue, _] = csscolorparser::parse(text(value, ALLOWED)?).map_err(|_| ALLOWED)?.to_rgba8();
+fn color(value: &DeValue) -> Result<Color, Fault> {
+    let [red, green, blue, _] =
+        csscolorparser::parse(text(value, Fault::WantsColour)?).map_err(|_| Fault::WantsColour)?.to_rgba8();
     Ok(u32::from_be_bytes([0, red, green, blue]))
 }
 
@@ -119,12 +111,15 @@ fn nearest(unknown: &str) -> &'static str {
 impl Settings {
     /// Reads the text of a config. `file` names it in errors.
     pub fn parse(source: &str, file: &str) -> Result<Self> {
-        let fault = |at: usize, cause: String| {
+        let fault = |at: usize, fault: Fault| {
             let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
-            Error::Syntax { file: file.into(), line, cause }
+            Error::syntax(file, line, fault)
         };
         let table = DeTable::parse(source).map_err(|error| {
-            fault(error.span().map_or(0, |span| span.start), error.message().trim().replace('\n', "; "))
+            fault(
+                error.span().map_or(0, |span| span.start),
+                Fault::Toml { message: error.message().trim().replace('\n', "; ") },
+            )
         })?;
         let mut entries = Vec::new();
         for (key, value) in table.get_ref() {
@@ -135,7 +130,7 @@ impl Settings {
                 Some(section) if is_section => entries
                     .extend(section.iter().map(|(inner, value)| (inner.span().start, format!("{key}.{inner}"), value))),
                 None if is_section => {
-                    return Err(fault(key.span().start, format!("{key} is a section: write [{key}] above its keys")));
+                    return Err(fault(key.span().start, Fault::SectionAsKey { key: key.to_string() }));
                 }
                 _ => entries.push((key.span().start, key.to_string(), value)),
             }
@@ -144,15 +139,11 @@ impl Settings {
         let mut settings = Self::default();
         for (at, key, value) in entries {
             let Some((_, set)) = KEYS.iter().find(|(known, _)| *known == key) else {
-                let key = excerpt(&key);
-                return Err(fault(
-                    at,
-                    format!("unknown key \"{key}\"; the nearest known one is \"{}\"", nearest(&key)),
-                ));
+                return Err(fault(at, Fault::UnknownKey { nearest: nearest(&key), key: excerpt(&key) }));
             };
             let written = excerpt(source.get(value.span()).unwrap_or_default());
             set(&mut settings, value.get_ref())
-                .map_err(|allowed| fault(at, format!("{key} is {written}, but must be {allowed}")))?;
+                .map_err(|allowed| fault(at, Fault::WrongValue { key, value: written, wanted: allowed.into() }))?;
         }
         Ok(settings)
     }

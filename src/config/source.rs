@@ -9,7 +9,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use etcetera::BaseStrategy;
 
 use super::{Flags, Settings};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 
 /// The most bytes in a config.
 const MAX_BYTES: u64 = 1 << 20;
@@ -78,7 +78,7 @@ fn read(path: &Path) -> Result<Settings> {
         .and_then(|file| DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(&name, error))?;
     if bytes.len() as u64 > MAX_BYTES {
-        return Err(Error::Syntax { file: name, line: 1, cause: "a config has at most 1 MiB".into() });
+        return Err(Error::syntax(&name, 1, Fault::LargeConfig));
     }
     let mut settings = Settings::parse(&String::from_utf8_lossy(&bytes), &name)?;
     let beside = path.with_file_name("").join(&settings.pattern);

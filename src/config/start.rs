@@ -7,7 +7,7 @@ use rand::{Rng, RngExt, SeedableRng};
 
 use super::{EdgeChoice, Settings};
 use crate::control::reached;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Fault, Result, excerpt};
 use crate::format::{apgcode, library};
 use crate::pattern::{Canvas, Cells, Pattern};
 use crate::rule::{Edges, Grid, Rule};
@@ -25,7 +25,7 @@ impl Settings {
             Some(name) if !name.contains(['.', '/', '\\']) && !source.exists() => return Err(no_such_name(name)),
             _ => Pattern::load(source)?,
         };
-        self.adopt(&pattern).map_err(|error| Error::Invalid(format!("{}: {error}", source.display())))
+        self.adopt(&pattern).map_err(|error| Fault::from(error).in_file(source.display()).into())
     }
 
     /// Gives a pattern that was read its rule and grid.
@@ -87,7 +87,5 @@ fn no_such_name(name: &str) -> Error {
     let nearest = known
         .max_by(|a, b| strsim::jaro_winkler(&name, a).total_cmp(&strsim::jaro_winkler(&name, b)))
         .unwrap_or_default();
-    Error::Invalid(format!(
-        "\"{name}\" is neither a file nor a built-in pattern; the nearest name is \"{nearest}\", and `vivant patterns` lists them all"
-    ))
+    Fault::NeitherFileNorName { name, nearest }.into()
 }

@@ -1,5 +1,6 @@
 //! What every engine does, and what it is given to do it with.
 
+use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::Instant;
@@ -21,8 +22,7 @@ pub trait Engine: Send {
 
     /// Advances by `left` generations, and takes those that it has done off `left`.
     ///
-    /// After a failure it still holds that whole generation. If memory ran out, it must be loaded
-    /// again before it goes on. Asked for one generation, it either fails or moves.
+    /// After a failure it still holds that whole generation. Asked for one generation, it either fails or moves.
     fn advance(&mut self, left: &mut BigUint, turn: &Turn) -> Result<()>;
 
     /// Frees the memory that [`Engine::cells`] will take, or says that it cannot.
@@ -66,12 +66,28 @@ pub struct Tools {
     pub(super) grid: Option<Grid>,
     pub(super) limits: Limits,
     pub(super) workers: Workers,
+    pub(super) tally: Arc<Tally>,
+}
+
+/// How often hashlife has done what is hardest to get right, so that a test can tell that it has tried it.
+#[derive(Default)]
+pub struct Tally {
+    /// The batches that one thread took from another.
+    pub shared: AtomicU64,
+    /// The collections.
+    pub collections: AtomicU64,
 }
 
 impl Tools {
     /// Compiles a rule.
     pub fn new(rule: &Rule, limits: Limits, path: Path) -> Self {
-        Self { kernel: Kernel::new(rule, path), grid: rule.grid, limits, workers: Workers::new(&limits) }
+        Self {
+            kernel: Kernel::new(rule, path),
+            grid: rule.grid,
+            limits,
+            workers: Workers::new(limits.thread_count()),
+            tally: Arc::default(),
+        }
     }
 }
 

@@ -206,16 +206,12 @@ impl Driver {
 
     /// Drops an engine that has run out of memory, unless the other one was in its way.
     fn dismiss(&mut self, method: Method, control: &Control) -> Result<()> {
-        if self.cells.is_none() {
-            // Even if this fails, the engine must not go on from where it broke off.
-            _ = self.cells_within_limits(&Control::default());
-            self.cells();
-        }
+        self.cells_within_limits(control)?;
         if self.slots[1 - slot_of(method)].engine.is_none() {
             self.referee.rule_out(method);
         }
         self.slots = Default::default();
-        control.check()
+        Ok(())
     }
 }
 

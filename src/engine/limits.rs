@@ -43,8 +43,13 @@ pub struct Workers {
 
 impl Workers {
     /// Starts no thread yet.
-    pub fn new(limits: &Limits) -> Self {
-        Self { count: limits.thread_count(), pool: OnceLock::new() }
+    pub fn new(count: usize) -> Self {
+        Self { count, pool: OnceLock::new() }
+    }
+
+    /// The number of threads.
+    pub fn count(&self) -> usize {
+        self.count
     }
 
     /// The threads, if the work is `worth_sharing` and there can be several.

@@ -17,9 +17,13 @@ const STEP_PER_LEAF: f64 = 15e-9;
 /// The leaves that the fixed cost of a generation is worth.
 const FIXED_LEAVES: f64 = 8.0;
 /// The share of the time of tiles that is risked on hashlife.
-const STAKE: f64 = 1.0 / 16.0;
+const STAKE: f64 = 1.0 / 8.0;
 /// The fewest seconds with which hashlife is worth starting.
 const LEAST_TRY: f64 = 300e-6;
+/// Over so many generations hashlife is at its best even on chaos, since it takes 16 at a time in registers.
+const LONG_WAY: f64 = 128.0;
+/// The seconds that it is then given besides: it starts cold, and a pattern that grows costs tiles more than foreseen.
+const HEAD_START: f64 = 0.25;
 /// How much of a lead hashlife may keep, in seconds, against a moment in which the machine is busy.
 const RESERVE: f64 = 0.03;
 /// How much cheaper than foreseen tiles may turn out, when most of them sleep.
@@ -161,17 +165,26 @@ impl Referee {
             return (self.is_out == [false; 2]).then_some((only, Allowance::ENDLESS));
         }
         let by_tiles = generations * self.tile_pace;
+        let stake = by_tiles * STAKE + if generations >= LONG_WAY && by_tiles > LEAST_TRY { HEAD_START } else { 0.0 };
         let loading = if tiles_are_loaded { 0.0 } else { self.size() * LOAD_PER_LEAF };
         let tiles_fit = !self.is_out[0] && (tiles_are_loaded || Tiles::might_fit(self.leaves, self.memory));
         let method = match self.rival.filter(|_| !self.is_out[1]) {
-            None if !tiles_fit || (self.rival == Some(Method::Hashlife) && by_tiles > HOPELESS) => return None,
+            // Tiles that fall asleep at once go any distance, so they get a moment all the same.
+            None if self.rival == Some(Method::Hashlife)
+                && by_tiles > HOPELESS
+                && self.leader == Method::Tiles
+                && self.tenure > RESERVE =>
+            {
+                return None;
+            }
+            None if !tiles_fit => return None,
             None => Method::Tiles,
             Some(rival) if !tiles_fit => return Some((self.hand_over(rival), Allowance::ENDLESS)),
             Some(Method::Dense(grid)) => self.on_grid(grid),
-            Some(_) => self.on_plane(by_tiles, loading),
+            Some(_) => self.on_plane(by_tiles, stake, loading),
         };
         let allowance = if self.hand_over(method) == Method::Hashlife {
-            Allowance { granted: self.purse + by_tiles * STAKE, earned: by_tiles + loading, ..Allowance::ENDLESS }
+            Allowance { granted: self.purse + stake, earned: by_tiles + loading, ..Allowance::ENDLESS }
         } else {
             // The pace changes slowly, so the looks at it become ever rarer.
             Allowance { longest: (self.tenure / 2.0).max(1e-3), ..Allowance::ENDLESS }
@@ -198,7 +211,7 @@ impl Referee {
         }
     }
 
-    fn on_plane(&mut self, by_tiles: f64, loading: f64) -> Method {
+    fn on_plane(&mut self, by_tiles: f64, stake: f64, loading: f64) -> Method {
         // Leaps may be cheaper, but a viewer would rather see every frame.
         let suits_viewer = |(speed, frame)| {
             speed * self.tile_pace < 1.0
@@ -211,15 +224,14 @@ impl Referee {
         let change = self.change_cost();
         if self.leader == Method::Tiles {
             let saving = self.rival_pace.map_or(0.0, |pace| by_tiles * (0.5 - pace / self.tile_pace).max(0.0));
-            if self.purse + by_tiles * STAKE + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY) {
+            if self.purse + stake + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY) {
                 return Method::Tiles;
             }
             (self.purse, self.rival_pace) = (self.purse + change, None);
             return Method::Hashlife;
         }
         let trial = loading + 3.0 * self.tile_pace;
-        let tiles_might_win =
-            by_tiles * STAKE < trial && self.rival_pace.is_some_and(|pace| pace * SURPRISE > self.tile_pace);
+        let tiles_might_win = stake < trial && self.rival_pace.is_some_and(|pace| pace * SURPRISE > self.tile_pace);
         if tiles_might_win && self.tenure > self.trust * trial {
             (self.purse, self.trust) = (0.0, self.trust * 4.0);
             return Method::Tiles;
@@ -244,7 +256,7 @@ impl Referee {
                 false
             }
             Method::Hashlife if let Some(worth) = lost_at => {
-                self.price = 2.0 * self.price.max(seconds).max(self.change_cost());
+                self.price = 2.0 * self.price.max(seconds - self.purse.min(0.0)).max(self.change_cost());
                 // Tiles may turn out slower than was thought.
                 (self.purse, self.rival_pace) = (0.0, (worth > 0.0).then(|| stepping / worth));
                 self.hand_over(Method::Tiles);

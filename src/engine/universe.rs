@@ -30,7 +30,8 @@ pub struct Universe {
     /// Made at the first step, since it compiles the rule.
     driver: Option<RefCell<Driver>>,
     limits: Limits,
-    path: Path,
+    /// `None` leaves it to [`Path::chosen`].
+    path: Option<Path>,
     only: Option<Method>,
 }
 
@@ -43,14 +44,14 @@ impl Universe {
     /// Starts from a pattern, with limits on memory and threads.
     pub fn with_limits(pattern: Pattern, limits: Limits) -> Self {
         let header = Pattern { cells: Cells::default(), ..pattern.clone() };
-        Self { header, pattern: pattern.into(), driver: None, limits, path: Path::default(), only: None }
+        Self { header, pattern: pattern.into(), driver: None, limits, path: None, only: None }
     }
 
     /// Uses one instruction set, so that each can be tested.
     #[cfg(feature = "internals")]
     #[doc(hidden)]
     pub fn on_path(self, path: Path) -> Self {
-        Self { path, only: self.only, ..Self::with_limits(self.pattern().clone(), self.limits) }
+        Self { path: Some(path), only: self.only, ..Self::with_limits(self.pattern().clone(), self.limits) }
     }
 
     /// Uses tiles only, or never where there is another engine, so that each can be tested.
@@ -59,6 +60,17 @@ impl Universe {
     pub fn with_tiles(self, uses_tiles: bool) -> Self {
         let only = Method::rival_on(self.header.rule.grid).filter(|_| !uses_tiles).or(Some(Method::Tiles));
         Self { path: self.path, only, ..Self::with_limits(self.pattern().clone(), self.limits) }
+    }
+
+    /// Uses so many threads, whatever the number of cores, and counts what they do.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn crowded(mut self, threads: usize) -> (Self, std::sync::Arc<super::contract::Tally>) {
+        let tools = Tools::new(&self.header.rule, self.limits, self.path.unwrap_or_default());
+        let (tally, tools) = (tools.tally.clone(), Tools { workers: super::limits::Workers::new(threads), ..tools });
+        self.driver =
+            Some(Driver::new(tools, self.pattern().cells.clone(), self.generation().bit(0), self.only).into());
+        (self, tally)
     }
 
     /// The current state. The first look after a step builds it, at the cost of what has changed since the last.
@@ -151,13 +163,14 @@ impl Universe {
         let mut left = generations.clone();
         if left.bits() > 0 {
             let Self { header, pattern, limits, path, only, .. } = self;
+            let path = path.map_or_else(Path::chosen, Ok)?;
             let driver = self.driver.get_or_insert_with(|| {
                 let cells = pattern.get().map(|pattern| pattern.cells.clone()).unwrap_or_default();
-                Driver::new(Tools::new(&header.rule, *limits, *path), cells, header.generation.bit(0), *only).into()
+                Driver::new(Tools::new(&header.rule, *limits, path), cells, header.generation.bit(0), *only).into()
             });
             // The driver has the cells, and frees them as soon as it can.
             pattern.take();
-            let outcome = driver.get_mut().advance(&mut left, viewer, control);
+            let outcome = control.supervise(|| driver.get_mut().advance(&mut left, viewer, control));
             header.generation += generations - &left;
             outcome?;
         }

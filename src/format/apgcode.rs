@@ -1,6 +1,7 @@
 //! Catagolue's codes for still lifes, oscillators and spaceships, such as `xq4_153`.
 
 use super::draft::check_size;
+use crate::error::Fault;
 use crate::pattern::{Canvas, Cells, set_bits};
 
 /// The cells' part of a code, if `text` starts as a code does.
@@ -10,19 +11,18 @@ pub fn data(text: &str) -> Option<&str> {
 }
 
 /// Decodes the cells' part of a code: strips of five rows, a character to a column.
-pub fn decode(data: &str) -> Result<Cells, String> {
+pub fn decode(data: &str) -> Result<Cells, Fault> {
     let mut canvas = Canvas::default();
     let (mut x, mut y) = (0, 0);
-    let mut digits = data
-        .chars()
-        .map(|c| c.to_digit(36).filter(|_| !c.is_uppercase()).ok_or(format!("{c:?} has no place in an apgcode")));
+    let mut digits =
+        data.chars().map(|c| c.to_digit(36).filter(|_| !c.is_uppercase()).ok_or(Fault::NotInApgcode { sign: c }));
     if data.is_empty() {
-        return Err("the apgcode has no cells".into());
+        return Err(Fault::EmptyApgcode);
     }
     while let Some(digit) = digits.next() {
         match digit? {
             35 => (x, y) = (0, y + 5),
-            34 => x += 4 + i64::from(digits.next().ok_or("the apgcode ends after y")??),
+            34 => x += 4 + i64::from(digits.next().ok_or(Fault::UnfinishedApgcode)??),
             gap @ (32 | 33) => x += i64::from(gap) - 30,
             column => {
                 set_bits(column.into()).for_each(|row| canvas.set(x, y + row as i64));

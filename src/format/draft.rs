@@ -3,9 +3,10 @@
 use num_bigint::BigUint;
 
 use super::lines::Lines;
-use crate::error::{Result, printable};
+use crate::error::{Fault, Result, printable};
 use crate::number::parse_count;
 use crate::pattern::{Canvas, Cells, Pattern};
+use crate::rule::Rule;
 
 /// The most bytes of comments.
 pub const MAX_COMMENTS: usize = 8 << 20;
@@ -41,8 +42,8 @@ impl Draft {
 
     /// Takes the generation on the current line.
     pub fn set_generation(&mut self, text: &str, lines: &Lines) -> Result<()> {
-        let generation: BigUint =
-            parse_count(text.trim()).map_err(|error| lines.error(format!("the generation {error}")))?;
+        let generation: BigUint = parse_count(text.trim())
+            .map_err(|error| lines.error(Fault::InGeneration { fault: Box::new(error.into()) }))?;
         self.pattern.generation = generation;
         Ok(())
     }
@@ -61,6 +62,34 @@ impl Draft {
         Ok(())
     }
 
+    /// Takes what follows `#R` or `#r` if it is a rule, with or without a space before it. False if it is a comment.
+    pub fn tagged_rule(&mut self, text: &str, lines: &Lines) -> Result<bool> {
+        // A rule that vivant cannot run is an error, and must not pass for a comment such as "#Rakes".
+        let is_one_word = !text.trim().contains(char::is_whitespace);
+        let is_rule = text.parse::<Rule>().is_ok()
+            || (is_one_word && text.contains('/') && text.contains(|c: char| c.is_ascii_digit()));
+        if is_rule { self.set_rule(text, lines).map(|()| true) } else { Ok(false) }
+    }
+
+    /// Takes a line that follows the cells. Such text is no reason to refuse them.
+    pub fn afterword(&mut self, text: &str, lines: &Lines) {
+        let kept = match text.trim() {
+            "" | "```" => Ok(()),
+            text if text.starts_with('#') => self.tagged_comment(&text[1..], lines),
+            text => self.comment(text, lines),
+        };
+        if kept.is_err() {
+            self.warn(Fault::LongAfterword);
+        }
+    }
+
+    /// Adds a warning, once.
+    pub fn warn(&mut self, warning: Fault) {
+        if !self.pattern.warnings.contains(&warning) {
+            self.pattern.warnings.push(warning);
+        }
+    }
+
     /// Takes a comment of a format in which `Name:` and `Author:` introduce those.
     pub fn labelled_comment(&mut self, text: &str, lines: &Lines) -> Result<()> {
         match text.trim().split_once(':') {
@@ -76,22 +105,21 @@ impl Draft {
     fn comment(&mut self, text: &str, lines: &Lines) -> Result<()> {
         self.comment_bytes += text.len() + LINE_OVERHEAD;
         if self.comment_bytes > MAX_COMMENTS {
-            return Err(lines.error(too_many_comments()));
+            return Err(lines.error(TOO_MANY_COMMENTS));
         }
         std::sync::Arc::make_mut(&mut self.pattern.comments).push(printable(text.trim_end()));
         Ok(())
     }
 
     /// Whether a cell in this state is alive, if the rule has such a state.
-    pub fn is_alive(&mut self, state: u32) -> Result<bool, String> {
-        if state == 6 && self.history && self.pattern.warnings.is_empty() {
-            self.pattern
-                .warnings
-                .push("the LifeHistory walls are read as dead cells, so the pattern may evolve differently".into());
+    pub fn is_alive(&mut self, state: u32) -> Result<bool, Fault> {
+        if state == 6 && self.history {
+            self.warn(Fault::Walls);
         }
         if state > if self.history { 6 } else { 1 } {
-            return Err(format!("a cell has state {state}, which the rule does not have"));
+            return Err(Fault::NoSuchState { state });
         }
+        self.pattern.had_states |= state > 1;
         Ok(state % 2 == 1)
     }
 
@@ -104,16 +132,14 @@ impl Draft {
 }
 
 /// Why comments past [`MAX_COMMENTS`] are refused.
-pub fn too_many_comments() -> String {
-    format!("the comments are longer than the limit of {} MiB", MAX_COMMENTS >> 20)
-}
+pub const TOO_MANY_COMMENTS: Fault = Fault::LongComments { mebibytes: MAX_COMMENTS >> 20 };
 
 /// Refuses a canvas that would be past the limits with `more` cells in a row.
 #[inline]
-pub fn check_size(canvas: &Canvas, more: i64) -> Result<(), &'static str> {
+pub fn check_size(canvas: &Canvas, more: i64) -> Result<(), Fault> {
     let ((open, all), more) = (canvas.tiles(), (more / 32) as usize);
     if open.saturating_add(more) > MAX_OPEN_TILES || all + more > MAX_TILES {
-        return Err("the pattern is larger than the limit for this format; a macrocell (.mc) file can hold it");
+        return Err(Fault::LargeFlatFile);
     }
     Ok(())
 }

@@ -7,8 +7,8 @@ use num_traits::ToPrimitive;
 use super::draft::{Draft, MAX_COORDINATE, check_size};
 use super::lines::Lines;
 use super::rows::{try_for_each_run, write_comments};
-use super::runs::unexpected;
-use crate::error::{Result, excerpt};
+use super::runs::first_sign;
+use crate::error::{Fault, Result, excerpt};
 use crate::pattern::{Canvas, Pattern};
 use crate::rule::Rule;
 
@@ -25,6 +25,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
                 ("P", place) => (left, y) = read_pair(place, lines)?,
                 ("N", "") => draft.set_rule("B3/S23", lines)?,
                 ("R", rule) => draft.set_rule(rule, lines)?,
+                ("r", rule) if draft.tagged_rule(rule, lines)? => {}
                 ("D" | "C", comment) => draft.labelled_comment(comment, lines)?,
                 _ if directive.to_ascii_lowercase().starts_with("life 1.0") => {}
                 _ => draft.tagged_comment(directive, lines)?,
@@ -37,7 +38,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
                 match byte {
                     b'*' | b'O' | b'o' => canvas.set(left + at as i64, y),
                     b'.' => {}
-                    _ => return Err(lines.error(unexpected(&line.as_bytes()[at..]))),
+                    _ => return Err(lines.error(Fault::NotACell { sign: first_sign(&line.as_bytes()[at..]) })),
                 }
             }
             y += 1;
@@ -53,7 +54,7 @@ fn read_pair(text: &str, lines: &Lines) -> Result<(i64, i64)> {
     let mut numbers = text.split_whitespace().map(coordinate);
     match [numbers.next(), numbers.next(), numbers.next()] {
         [Some(Some(x)), Some(Some(y)), None] => Ok((x, y)),
-        _ => Err(lines.error(format!("\"{}\" is not two whole numbers, x and y, within ±2^60", excerpt(text.trim())))),
+        _ => Err(lines.error(Fault::NotAPair { text: excerpt(text.trim()) })),
     }
 }
 

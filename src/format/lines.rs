@@ -8,7 +8,7 @@ use encoding_rs_io::DecodeReaderBytes;
 use flate2::read::MultiGzDecoder;
 
 use crate::control::heed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 
 /// The most bytes in a file, after decompression.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -34,6 +34,18 @@ pub struct Lines<'a> {
 
 /// A line that has been read, kept to be read again.
 pub struct Kept(Vec<u8>, u64, bool);
+
+impl Kept {
+    /// The line's text.
+    pub fn text(&self) -> Cow<'_, str> {
+        String::from_utf8_lossy(&self.0)
+    }
+
+    /// Other text, as if it stood on the same line.
+    pub fn with_text(&self, text: &str) -> Self {
+        Self(text.into(), self.1, self.2)
+    }
+}
 
 impl<'a> Lines<'a> {
     /// Reads text, gzipped or not. `file` names it in errors.
@@ -69,7 +81,7 @@ impl<'a> Lines<'a> {
             let buffer = match self.reader.fill_buf() {
                 Ok(buffer) => buffer,
                 Err(error) if error.raw_os_error().is_some() => return Err(Error::io(&self.file, error)),
-                Err(error) => return Err(self.error(format!("the compressed data is damaged or cut short ({error})"))),
+                Err(error) => return Err(self.error(Fault::DamagedGzip { cause: error.to_string() })),
             };
             if buffer.is_empty() {
                 self.number -= if self.line.is_empty() { step } else { 0 };
@@ -86,18 +98,14 @@ impl<'a> Lines<'a> {
             self.after_return = ending == Some(b'\r');
             self.unfinished = ending.is_none() && self.line.len() > MAX_LINE;
             if self.bytes_read > MAX_BYTES {
-                return Err(self.error(too_large()));
+                return Err(self.error(TOO_LARGE));
             }
             if ending == Some(0) {
-                return Err(self.error("this is not a text file, so it is not a pattern"));
+                return Err(self.error(Fault::NotText));
             }
             if ending.is_some() || self.unfinished {
                 self.blank_run = if self.line.is_empty() { self.blank_run + 1 } else { 0 };
-                return if self.blank_run > MAX_BLANK_RUN {
-                    Err(self.error("there are too many empty lines in a row"))
-                } else {
-                    Ok(true)
-                };
+                return if self.blank_run > MAX_BLANK_RUN { Err(self.error(Fault::ManyEmptyLines)) } else { Ok(true) };
             }
         }
     }
@@ -110,7 +118,7 @@ impl<'a> Lines<'a> {
     /// The current line, as it is.
     pub fn text(&self) -> Result<Cow<'_, str>> {
         if self.unfinished {
-            return Err(self.error(format!("the line is longer than the limit of {} MiB", MAX_LINE >> 20)));
+            return Err(self.error(Fault::LongLine { mebibytes: MAX_LINE >> 20 }));
         }
         Ok(String::from_utf8_lossy(&self.line))
     }
@@ -137,17 +145,15 @@ impl<'a> Lines<'a> {
     }
 
     /// An error on the current line.
-    pub fn error(&self, cause: impl ToString) -> Error {
-        self.error_at(self.number, cause)
+    pub fn error(&self, fault: impl Into<Fault>) -> Error {
+        self.error_at(self.number, fault)
     }
 
     /// An error on some line.
-    pub fn error_at(&self, line: u64, cause: impl ToString) -> Error {
-        Error::Syntax { file: self.file.clone(), line: line.max(1), cause: cause.to_string() }
+    pub fn error_at(&self, line: u64, fault: impl Into<Fault>) -> Error {
+        Error::syntax(&self.file, line.max(1), fault.into())
     }
 }
 
 /// Why a file past [`MAX_BYTES`] is refused.
-pub fn too_large() -> String {
-    format!("the file is larger than the limit of {} MiB", MAX_BYTES >> 20)
-}
+pub const TOO_LARGE: Fault = Fault::LargeFile { mebibytes: MAX_BYTES >> 20 };

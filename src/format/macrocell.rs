@@ -10,8 +10,10 @@ use num_traits::Zero;
 use super::draft::Draft;
 use super::lines::Lines;
 use super::rows::write_tagged_comments;
-use super::runs::unexpected;
-use crate::error::Result;
+use super::runs::first_sign;
+use crate::control::foresee_entry;
+use crate::error::{Fault, Result};
+use crate::number::parse_count;
 use crate::pattern::walk::{Square, fold_nodes};
 use crate::pattern::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, level_for};
 
@@ -72,11 +74,17 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             [] | [b'[', b'M', b'2', b']', ..] => continue,
             [b'#', ..] => {
                 let text = lines.text()?;
-                match text.trim()[1..].split_once([' ', '\t']) {
-                    Some(("R", rule)) => draft.set_rule(rule, lines)?,
-                    Some(("G", generation)) => draft.set_generation(generation, lines)?,
-                    Some(("FRAMES", _)) => return Err(lines.error("timelines are not supported; save a single frame")),
-                    _ => draft.tagged_comment(&text.trim()[1..], lines)?,
+                let text = &text.trim()[1..];
+                let (is_spaced, is_number) =
+                    (|rest: &str| rest.starts_with([' ', '\t']), |rest: &str| parse_count(rest).is_ok());
+                match text.split_at_checked(1) {
+                    Some(("R", rule)) if is_spaced(rule) => draft.set_rule(rule, lines)?,
+                    Some(("R" | "r", rule)) if draft.tagged_rule(rule, lines)? => {}
+                    Some(("G", generation)) if is_spaced(generation) || is_number(generation) => {
+                        draft.set_generation(generation, lines)?
+                    }
+                    _ if text.starts_with("FRAMES ") => return Err(lines.error(Fault::Timeline)),
+                    _ => draft.tagged_comment(text, lines)?,
                 }
                 continue;
             }
@@ -86,8 +94,10 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         squares.push(square.map_err(|cause| lines.error(cause))?);
     }
     let (root, others) = squares.split_last().unwrap_or((&squares[0], &[]));
-    if others.iter().skip(1).any(|square| !square.has_parent && square.level >= root.level) {
-        return Err(lines.error("the last node does not hold the others; the file seems to be cut short"));
+    match others.iter().skip(1).filter(|square| !square.has_parent).map(|square| square.level).max() {
+        Some(level) if level >= root.level => return Err(lines.error(Fault::LooseNodes.cut_short())),
+        Some(_) => draft.warn(Fault::LooseNodes.cut_short()),
+        None => {}
     }
     let half = BigInt::from(1) << root.level >> 1;
     draft.finish(Cells::new(root.node(&squares), root.level.max(LEAF_LEVEL), -&half, 1 - &half), lines)
@@ -102,49 +112,44 @@ fn paint(quarters: [[u64; 4]; 4]) -> Node {
     Node::of_leaf(&Leaf::from_rows(|y| u32::from_le_bytes(array::from_fn(|x| pictures[y / 8 * 4 + x][y % 8]))))
 }
 
-fn read_leaf(line: &[u8]) -> Result<Line, String> {
+fn read_leaf(line: &[u8]) -> Result<Line, Fault> {
     let (mut x, mut y, mut picture) = (0, 0, 0);
     for (at, &byte) in line.iter().enumerate() {
         match byte {
             b'$' => (x, y) = (0, y + 1),
             b'.' => x += 1,
             b'*' if x < 8 && y < 8 => (picture, x) = (picture | 1 << (8 * y + x), x + 1),
-            b'*' => return Err("a leaf is larger than 8x8".into()),
-            _ => return Err(unexpected(&line[at..])),
+            b'*' => return Err(Fault::LargeLeaf),
+            _ => return Err(Fault::NotACell { sign: first_sign(&line[at..]) }),
         }
     }
     Ok(Line { level: 3, has_parent: false, content: Content::Picture(picture) })
 }
 
-fn read_node(line: &[u8], squares: &mut [Line], draft: &mut Draft) -> Result<Line, String> {
-    const MALFORMED: &str = "a node is five numbers: its level and its four children";
-    let (mut numbers, mut count, mut in_number) = ([0u32; 5], 0, false);
-    for &byte in line {
-        if byte.is_ascii_digit() {
-            count += usize::from(!in_number);
-            let number = numbers.get_mut(count - 1).ok_or(MALFORMED)?;
-            *number = number.saturating_mul(10).saturating_add((byte - b'0').into());
-        } else if !byte.is_ascii_whitespace() {
-            return Err(MALFORMED.into());
+fn read_node(line: &[u8], squares: &mut [Line], draft: &mut Draft) -> Result<Line, Fault> {
+    let (mut numbers, mut rest) = ([0u32; 5], line);
+    for number in &mut numbers {
+        let (mut value, length) = (0u64, rest.len());
+        while let [digit @ b'0'..=b'9', more @ ..] = rest {
+            (value, rest) = ((value * 10 + u64::from(digit - b'0')).min(u32::MAX.into()), more);
         }
-        in_number = byte.is_ascii_digit();
+        if rest.len() == length {
+            return Err(Fault::MalformedNode);
+        }
+        (*number, rest) = (value as u32, rest.trim_ascii_start());
     }
-    let (5, [level @ (1..), children @ ..]) = (count, numbers) else { return Err(MALFORMED.into()) };
+    let ([], [level @ (1..), children @ ..]) = (rest, numbers) else { return Err(Fault::MalformedNode) };
     if level > MAX_LEVEL {
-        return Err(format!("level {level} is past the limit of {MAX_LEVEL}"));
+        return Err(Fault::HighLevel { level, most: MAX_LEVEL });
     }
     let mut whole = 0;
     for (quarter, child) in children.into_iter().enumerate().filter(|&(_, child)| child != 0) {
         let picture = if level == 1 {
             draft.is_alive(child)?.into()
         } else {
-            let below =
-                squares.get_mut(child as usize).ok_or_else(|| format!("node {child} is used before it is defined"))?;
+            let Some(below) = squares.get_mut(child as usize) else { return Err(Fault::UndefinedNode { node: child }) };
             if below.level != level - 1 {
-                return Err(format!(
-                    "node {child} has level {}, so it cannot be a child at level {level}",
-                    below.level
-                ));
+                return Err(Fault::WrongLevel { node: child, level: below.level, parent: level });
             }
             below.has_parent = true;
             below.picture()
@@ -214,6 +219,7 @@ impl Writer<'_> {
         if words == [0; 4] || self.outcome.is_err() {
             return 0;
         }
+        foresee_entry::<((u32, [u32; 4]), u32)>(self.numbers.len(), self.numbers.capacity());
         let next = self.numbers.len() as u32 + 1;
         *self.numbers.entry((level, words)).or_insert_with(|| {
             self.outcome = match level {

@@ -1,7 +1,9 @@
 //! Pattern files: one module for each format, and the built-in library.
 
 pub mod apgcode;
+pub mod destination;
 mod draft;
+mod header;
 pub mod library;
 mod life;
 mod lines;
@@ -17,4 +19,3 @@ mod text_rows;
 mod write;
 
 pub use write::Format;
-pub use write::write_atomically;

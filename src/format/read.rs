@@ -4,12 +4,13 @@ use std::fs::File;
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::draft::{Draft, LINE_OVERHEAD, MAX_COMMENTS, too_many_comments};
-use super::lines::{Lines, MAX_BYTES, too_large};
+use super::draft::{Draft, LINE_OVERHEAD, MAX_COMMENTS, TOO_MANY_COMMENTS};
+use super::header::{is_header, unjoined};
+use super::lines::{Lines, MAX_BYTES, TOO_LARGE};
 use super::text_rows::is_heading;
 use super::{apgcode, library, life, macrocell, mcell, rle, text};
 use crate::control::reached;
-use crate::error::{Error, Result, excerpt};
+use crate::error::{Error, Fault, Result, excerpt};
 use crate::pattern::Pattern;
 
 type Reader = fn(&mut Lines) -> Result<Pattern>;
@@ -43,7 +44,7 @@ impl Pattern {
         let file = File::open(path).map_err(|error| Error::io(&name, error))?;
         let length = file.metadata().map_or(0, |metadata| metadata.len());
         if length > MAX_BYTES {
-            return Err(Error::Syntax { file: name, line: 1, cause: too_large() });
+            return Err(Error::syntax(&name, 1, TOO_LARGE));
         }
         Self::read(Metered { source: file, length, position: 0 }, &name)
     }
@@ -74,7 +75,7 @@ impl Pattern {
         match (library::find(name), apgcode::data(name)) {
             (Some(entry), _) => Ok(entry.pattern()),
             (None, Some(_)) => Self::read(name.as_bytes(), &excerpt(name)),
-            (None, None) => Err(Error::Invalid(format!("there is no built-in pattern called \"{}\"", excerpt(name)))),
+            (None, None) => Err(Fault::NoSuchBuiltIn { name: excerpt(name) }.into()),
         }
     }
 }
@@ -91,7 +92,7 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
         reader = match start.chars().next() {
             None if seen.is_empty() => continue,
             // Text that is copied from a forum starts with a line such as "Code: Select all".
-            _ if !titles.is_empty() && rle::is_header(&start) && !start.contains('[') => {
+            _ if !titles.is_empty() && is_header(&start) && !start.contains('[') => {
                 titles.drain(..).rev().for_each(|title| _ = seen.remove(title));
                 Some(rle::read)
             }
@@ -104,10 +105,10 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
             _ if starts_with("[M2]") => Some(macrocell::read),
             _ if starts_with("#Life 1.0") => Some(life::read),
             _ if starts_with("#MCell") => Some(mcell::read),
-            _ if starts_with("@RULE") => return Err(lines.error("this is a rule table; rule tables are not supported")),
+            _ if starts_with("@RULE") => return Err(lines.error(Fault::RuleTable)),
             None | Some('#' | '!') => None,
-            Some('<') => return Err(lines.error("this is a web page, not a pattern; save the pattern's own text")),
-            _ if rle::is_header(&start) && !start.contains('[') || rle::is_cells(&start) => Some(rle::read),
+            Some('<') => return Err(lines.error(Fault::WebPage)),
+            _ if is_header(&start) && !start.contains('[') || rle::is_cells(&start) => Some(rle::read),
             _ if apgcode::data(&start).is_some() => Some(read_apgcode),
             _ if has_block => Some(life::read),
             _ if is_heading(&start) => {
@@ -120,14 +121,23 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
         bytes += lines.bytes().len() + LINE_OVERHEAD;
         if reader.is_none() && bytes > MAX_COMMENTS {
             if start.is_empty() || !start.chars().all(|c| "#. ".contains(c)) {
-                return Err(lines.error(too_many_comments()));
+                return Err(lines.error(TOO_MANY_COMMENTS));
             }
             reader = Some(text::read);
         }
         seen.push(lines.keep());
     }
     if seen.is_empty() {
-        return Err(lines.error("the file is empty"));
+        return Err(lines.error(Fault::EmptyFile));
+    }
+    // A paste that loses its line breaks leaves a whole RLE file as one comment.
+    if let Some(last) = seen.iter().rposition(|line| !line.text().trim().is_empty()).filter(|_| reader.is_none()) {
+        let parts = unjoined(&seen[last].text())
+            .map(|parts| parts.iter().map(|part| seen[last].with_text(part)).collect::<Vec<_>>());
+        if let Some(parts) = parts {
+            seen.splice(last..=last, parts);
+            reader = Some(rle::read);
+        }
     }
     lines.replay(seen);
     Ok(reader.unwrap_or(text::read))
@@ -144,7 +154,7 @@ fn read_apgcode(lines: &mut Lines) -> Result<Pattern> {
                 cells = Some(apgcode::decode(data).map_err(|cause| lines.error(cause))?);
                 draft.pattern.name.get_or_insert(excerpt(code));
             }
-            _ => return Err(lines.error("a file holds one apgcode and nothing after it")),
+            _ => return Err(lines.error(Fault::AfterApgcode)),
         }
     }
     draft.finish(cells.unwrap_or_default(), lines)

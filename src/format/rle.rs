@@ -6,18 +6,14 @@ use num_bigint::BigInt;
 use num_traits::Zero;
 
 use super::draft::Draft;
+use super::header::{self, Header, is_header};
 use super::lines::Lines;
 use super::rows::{try_for_each_run, write_tagged_comments};
-use super::runs::{Runs, unexpected};
-use crate::error::{Result, excerpt};
+use super::runs::Runs;
+use crate::error::{Fault, Result, excerpt};
 use crate::number::MAX_DIGITS;
 use crate::pattern::Pattern;
 use crate::rule::Grid;
-
-/// Whether a line is the header, `x = …`.
-pub fn is_header(line: &str) -> bool {
-    line.strip_prefix(['x', 'X']).is_some_and(|rest| rest.trim_start().starts_with('='))
-}
 
 /// Whether a line can be RLE cells and cannot be a picture of cells.
 pub fn is_cells(line: &str) -> bool {
@@ -33,6 +29,8 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut position, mut size) = (None, None);
     let mut runs = Runs::default();
     let (mut commented, mut started) = (false, false);
+    // The first letter for a live cell that could also be prose, with its line.
+    let mut odd_letter = None;
     while !runs.ended && lines.advance()? {
         let start = if started && lines.bytes().first().is_some_and(|&byte| byte != b'#' && byte.is_ascii()) {
             "o".into()
@@ -42,33 +40,54 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         if start.starts_with('#') {
             let text = lines.text()?;
             let text = &text.trim()[1..];
-            match (text.strip_prefix("CXRLE"), text.strip_prefix("r ")) {
+            let may_be_rule = size.is_none() || !draft.pattern.names_rule;
+            match (text.strip_prefix("CXRLE"), text.split_at_checked(1)) {
                 (Some(fields), _) if !commented => position = read_extended(fields, &mut draft, lines)?.or(position),
-                (_, Some(rule)) if size.is_none() || !draft.pattern.names_rule => draft.set_rule(rule, lines)?,
+                (_, Some(("r", rule))) if may_be_rule && rule.starts_with(' ') => draft.set_rule(rule, lines)?,
+                (_, Some(("r" | "R", rule))) if may_be_rule && draft.tagged_rule(rule, lines)? => {}
                 _ => draft.tagged_comment(text, lines)?,
             }
             commented |= !text.starts_with("CXRLE");
-        } else if size.is_none() && is_header(&start) {
-            size = Some(read_header(&lines.text()?, &mut draft, lines)?);
-        } else if !start.is_empty() {
-            started = true;
-            let is_alive = |letter: u8| match letter {
-                b'x' | b'y' => Ok(true),
-                b'A'..=b'X' => draft
-                    .is_alive((letter - b'A' + 1).into())
-                    .map_err(|cause| format!("{cause} ({:?}; dead and live cells are b and o)", letter as char)),
-                _ => Err(unexpected(&[letter])),
-            };
-            runs.feed(lines.bytes(), is_alive).map_err(|cause| lines.error(cause))?;
+            continue;
         }
+        let text;
+        let cells = if size.is_none() && is_header(&start) {
+            text = lines.text()?;
+            let (Header { size: sides, rule }, cells) = header::parse(&text).map_err(|fault| lines.error(fault))?;
+            rule.map(|rule| draft.set_rule(rule, lines)).transpose()?;
+            size = Some(sides);
+            cells.as_bytes()
+        } else if start.is_empty() {
+            continue;
+        } else {
+            lines.bytes()
+        };
+        started |= !cells.is_empty();
+        let is_alive = |letter: u8, next: Option<u8>| {
+            let state = match (letter, next) {
+                (b'p'..=b'y', Some(last @ b'A'..=b'X')) => 24 * u32::from(letter - b'o') + u32::from(last - b'A') + 1,
+                (b'A'..=b'X', _) => u32::from(letter - b'A') + 1,
+                (b'x' | b'y', _) => 1,
+                (b'a'..=b'z', _) => (odd_letter.get_or_insert((lines.number(), letter as char)), 1).1,
+                _ => return Err(Fault::NotACell { sign: letter as char }),
+            };
+            draft.is_alive(state).map_err(|fault| Fault::WrongLetter { fault: fault.into(), letter: letter as char })
+        };
+        let after = runs.feed(cells, is_alive).map_err(|fault| lines.error(fault))?;
+        draft.afterword(&String::from_utf8_lossy(after), lines);
     }
-    if !started && size.is_some_and(|size| size != [0, 0]) {
-        return Err(lines.error("no cells follow the header; the file seems to be cut short"));
+    match (size, odd_letter) {
+        (Some(size), _) if !started && size != [0, 0] => return Err(lines.error(Fault::NoCells.cut_short())),
+        _ if runs.ended => {}
+        (_, Some((line, sign))) => return Err(lines.error_at(line, Fault::NotACell { sign })),
+        (Some([_, rows]), _) if runs.y as u64 + 1 < rows => {
+            return Err(lines.error(Fault::MissingRows { rows }.cut_short()));
+        }
+        _ if started => draft.warn(Fault::NoFinalMark.cut_short()),
+        _ => {}
     }
-    if let Some([_, height]) = size.filter(|&[_, height]| !runs.ended && runs.y as u64 + 1 < height) {
-        return Err(lines.error(format!(
-            "the cells stop short of the header's {height} rows, with no final !; the file seems to be cut short"
-        )));
+    while !draft.pattern.warnings.contains(&Fault::LongAfterword) && lines.advance()? {
+        draft.afterword(&String::from_utf8_lossy(lines.bytes()), lines);
     }
     let [x, y] = position.unwrap_or_else(|| {
         let grid = draft.pattern.rule.grid.map_or([0, 0], |grid| [grid.width.into(), grid.height.into()]);
@@ -90,21 +109,7 @@ fn read_extended(fields: &str, draft: &mut Draft, lines: &Lines) -> Result<Optio
     let Some(position) = value("Pos=") else { return Ok(None) };
     let pair = position.split_once(',').filter(|_| position.len() <= 2 * MAX_DIGITS + 8);
     let pair = pair.and_then(|(x, y)| Some([x.parse().ok()?, y.parse().ok()?]));
-    pair.map(Some).ok_or_else(|| lines.error(format!("\"{}\" is not a position such as Pos=-3,12", excerpt(position))))
-}
-
-/// Reads `x = 3, y = 2, rule = B3/S23`, and returns the size.
-fn read_header(line: &str, draft: &mut Draft, lines: &Lines) -> Result<[u64; 2]> {
-    let malformed =
-        || lines.error(format!("\"{}\" is not a header such as x = 3, y = 3, rule = B3/S23", excerpt(line.trim())));
-    let lower = line.to_ascii_lowercase();
-    let (sizes, rule) = lower.find("rule").map_or((lower.as_str(), None), |at| (&lower[..at], Some(&line[at + 4..])));
-    let sizes: String = sizes.split(|c: char| c.is_whitespace() || c == ',').collect();
-    let (width, height) = sizes.strip_prefix("x=").and_then(|rest| rest.split_once("y=")).ok_or_else(malformed)?;
-    if let Some(rule) = rule {
-        draft.set_rule(rule.trim().strip_prefix('=').ok_or_else(malformed)?.trim_end_matches(','), lines)?;
-    }
-    Ok([width.parse().map_err(|_| malformed())?, height.parse().map_err(|_| malformed())?])
+    pair.map(Some).ok_or_else(|| lines.error(Fault::NotAPosition { text: excerpt(position) }))
 }
 
 /// Writes RLE.

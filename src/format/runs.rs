@@ -3,6 +3,7 @@
 use std::hint::select_unpredictable;
 
 use super::draft::{MAX_COORDINATE, check_size};
+use crate::error::Fault;
 use crate::pattern::{Canvas, Cells};
 
 /// A decoder that is fed the stream a line at a time, so that a count may span two lines.
@@ -19,8 +20,12 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// Decodes a line. `is_alive` judges every letter but `b` and `o`.
-    pub fn feed(&mut self, line: &[u8], mut is_alive: impl FnMut(u8) -> Result<bool, String>) -> Result<(), String> {
+    /// Decodes a line, and returns what follows the final `!`. `is_alive` judges every letter but `b` and `o`, with the byte after it.
+    pub fn feed<'a>(
+        &mut self,
+        line: &'a [u8],
+        mut is_alive: impl FnMut(u8, Option<u8>) -> Result<bool, Fault>,
+    ) -> Result<&'a [u8], Fault> {
         let mut rest = line;
         while !self.ended {
             rest = &rest[self.feed_short_runs(rest)..];
@@ -28,8 +33,8 @@ impl Runs {
             let run = self.count.max(1);
             let alive = match *rest {
                 [] => break,
-                [b'0', ..] if self.count == 0 => return Err("a run count starts with 0".into()),
-                [b'0'..=b'9', ..] if self.count > MAX_COORDINATE / 10 => return Err("a run count is too large".into()),
+                [b'0', ..] if self.count == 0 => return Err(Fault::RunOfZero),
+                [b'0'..=b'9', ..] if self.count > MAX_COORDINATE / 10 => return Err(Fault::LongRun),
                 [digit @ b'0'..=b'9', ..] => {
                     self.count = self.count * 10 + i64::from(digit - b'0');
                     None
@@ -44,7 +49,7 @@ impl Runs {
                     None
                 }
                 [b' ' | b'\t', ..] if self.count > 0 => {
-                    return Err(format!("a space stands between the count {run} and what it counts"));
+                    return Err(Fault::SpaceInRun { count: run as u64 });
                 }
                 [b' ' | b'\t', ..] => None,
                 // Web pages indent with no-break spaces.
@@ -53,11 +58,11 @@ impl Runs {
                     None
                 }
                 [tag @ (b'b' | b'o' | b'.'), ..] => Some(tag == b'o'),
-                [letter, ..] if letter.is_ascii_alphabetic() => Some(is_alive(letter)?),
-                _ => return Err(unexpected(rest)),
+                [letter, ..] if letter.is_ascii_alphabetic() => Some(is_alive(letter, rest.get(1).copied())?),
+                _ => return Err(Fault::NotACell { sign: first_sign(rest) }),
             };
             if self.y.max(self.x + run) > MAX_COORDINATE {
-                return Err("a run count is too large".into());
+                return Err(Fault::LongRun);
             }
             if let Some(alive) = alive {
                 if alive {
@@ -68,7 +73,7 @@ impl Runs {
             }
             rest = &rest[1..];
         }
-        Ok(())
+        Ok(rest)
     }
 
     /// Takes short runs of `b` and `o`, and returns how many bytes they were.
@@ -98,17 +103,12 @@ impl Runs {
     }
 
     /// The cells, with the stream's start at (0, 0).
-    pub fn finish(self) -> Result<Cells, &'static str> {
-        if self.count > 0 {
-            Err("the file ends in the middle of a run; it seems to be cut short")
-        } else {
-            Ok(self.canvas.finish())
-        }
+    pub fn finish(self) -> Result<Cells, Fault> {
+        if self.count > 0 { Err(Fault::UnfinishedRun.cut_short()) } else { Ok(self.canvas.finish()) }
     }
 }
 
-/// Names the first character of some text as one that has no place among cells.
-pub fn unexpected(text: &[u8]) -> String {
-    let character = String::from_utf8_lossy(&text[..text.len().min(4)]).chars().next().unwrap_or(' ');
-    format!("{character:?} is not a cell")
+/// The first character of some text.
+pub fn first_sign(text: &[u8]) -> char {
+    String::from_utf8_lossy(&text[..text.len().min(4)]).chars().next().unwrap_or(' ')
 }

@@ -4,7 +4,8 @@ use std::io::Read;
 
 use super::lines::Lines;
 use super::text_rows::{Line, Scanner};
-use crate::error::{Result, excerpt};
+use crate::control::{foresee, heed};
+use crate::error::{Fault, Result, excerpt};
 
 /// The most cells in all the grids of a file.
 const MAX_CELLS: usize = 1 << 27;
@@ -51,14 +52,10 @@ pub fn read(source: impl Read, name: &str) -> Result<Series> {
             }
             cells += row.cells.len() + 24;
             if cells > MAX_CELLS {
-                return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
+                return Err(lines.error(Fault::LargeGrids { most: MAX_CELLS }));
             }
             if row.is_numeric && *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
-                return Err(lines.error(format!(
-                    "this row has {} cells and the first has {}",
-                    row.cells.len(),
-                    numeric_width.unwrap_or(0)
-                )));
+                return Err(lines.error(Fault::UnevenRow { cells: row.cells.len(), first: numeric_width.unwrap_or(0) }));
             }
             boards.last_mut().into_iter().for_each(|(_, board)| board.push(row.cells.clone()));
         }
@@ -66,18 +63,22 @@ pub fn read(source: impl Read, name: &str) -> Result<Series> {
     scanner.finish().map_err(|cause| lines.error(cause))?;
     let [(_, first), _, ..] = &boards[..] else {
         return Err(lines.error(match boards.len() {
-            0 => "there is no grid; write cells as 0 and 1, or as . and #",
-            _ => "two grids at least are needed, separated by an empty line or a heading",
+            0 => Fault::NoGrid,
+            _ => Fault::OneGrid,
         }));
     };
     let (height, width) = (first.len(), boards.iter().flat_map(|(_, board)| board).map(Vec::len).max().unwrap_or(0));
     if let Some((line, board)) = boards.iter().find(|(_, board)| board.len() != height) {
-        return Err(lines.error_at(*line, format!("this grid has {} rows and the first has {height}", board.len())));
+        return Err(lines.error_at(*line, Fault::UnevenGrid { rows: board.len(), first: height }));
     }
     if boards.len().saturating_mul(width).saturating_mul(height) > MAX_CELLS {
-        return Err(lines.error(format!("the grids have more than the limit of {MAX_CELLS} cells in all")));
+        return Err(lines.error(Fault::LargeGrids { most: MAX_CELLS }));
     }
-    boards.iter_mut().flat_map(|(_, board)| board).for_each(|row| row.resize(width, false));
+    for row in boards.iter_mut().flat_map(|(_, board)| board) {
+        heed(width);
+        row.resize(width, false);
+    }
+    foresee(size_of_val(&boards[..]));
     let (lines, boards) = boards.into_iter().unzip();
     Ok(Series { boards, lines, afterword })
 }

@@ -8,7 +8,7 @@ use super::draft::{Draft, check_size};
 use super::lines::Lines;
 use super::rows::{try_for_each_run, write_comments};
 use super::text_rows::{Line, Scanner};
-use crate::error::{Result, excerpt};
+use crate::error::{Fault, Result, excerpt};
 use crate::pattern::{Canvas, Pattern, Rect, level_for};
 
 /// The most lines of titles above a grid; more is prose, not a pattern.
@@ -18,7 +18,7 @@ pub const MAX_HEADINGS: usize = 5;
 pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let (mut draft, mut canvas, mut scanner) = (Draft::default(), Canvas::default(), Scanner::default());
     let (mut y, mut blanks, mut headings) = (0, 0, Vec::new());
-    let (mut numeric_width, mut spacing, mut is_plaintext) = (None, None, false);
+    let (mut numeric_width, mut spacing, mut is_plaintext, mut has_numbers) = (None, None, false, false);
     while lines.advance()? {
         let text = lines.text()?;
         if let Some(comment) = text.trim().strip_prefix('!') {
@@ -33,10 +33,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
                 continue;
             }
             Line::Heading if y > 0 => {
-                return Err(lines.error(format!(
-                    "\"{}\" is not a row of cells; vivant check reads a series of grids",
-                    excerpt(text.trim())
-                )));
+                return Err(lines.error(Fault::NotARow { text: excerpt(text.trim()) }));
             }
             Line::Heading if headings.len() == MAX_HEADINGS => break,
             Line::Heading => {
@@ -47,19 +44,23 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             Line::Rows(rows) => rows,
         };
         for row in rows {
+            // Above a sheet that spells out its zeros, a row without a number is a title or a spacer.
+            if !has_numbers
+                && row.is_numeric
+                && row.cells.contains(&false)
+                && text.contains([',', ';', '\t'])
+                && y <= MAX_HEADINGS as i64
+            {
+                (canvas, y, blanks) = (Canvas::default(), 0, 0);
+            }
+            has_numbers |= row.is_numeric || text.contains(['0', '1']);
             let skipped = std::mem::take(&mut blanks);
             if !row.is_numeric {
                 y += skipped;
             } else if y > 0 && *spacing.get_or_insert(skipped > 0) != (skipped > 0) {
-                return Err(
-                    lines.error("an empty line splits the grid; remove it, or use vivant check for a series of grids")
-                );
+                return Err(lines.error(Fault::SplitGrid));
             } else if *numeric_width.get_or_insert(row.cells.len()) != row.cells.len() {
-                return Err(lines.error(format!(
-                    "this row has {} cells and the first has {}",
-                    row.cells.len(),
-                    numeric_width.unwrap_or(0)
-                )));
+                return Err(lines.error(Fault::UnevenRow { cells: row.cells.len(), first: numeric_width.unwrap_or(0) }));
             }
             canvas.rows_done(y);
             row.cells.iter().zip(0..).filter(|&(&alive, _)| alive).for_each(|(_, x)| canvas.set(x, y));
@@ -69,10 +70,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     }
     scanner.finish().map_err(|cause| lines.error(cause))?;
     if y == 0 && (!is_plaintext || !headings.is_empty()) {
-        return Err(lines.error_at(
-            headings.first().copied().unwrap_or(1),
-            "this is not a pattern in any format that vivant reads",
-        ));
+        return Err(lines.error_at(headings.first().copied().unwrap_or(1), Fault::NotAPattern));
     }
     draft.finish(canvas.finish(), lines)
 }

@@ -1,6 +1,7 @@
 //! Turns the lines of a picture of cells into rows, however a program or a spreadsheet printed them.
 
-use super::runs::unexpected;
+use super::runs::first_sign;
+use crate::error::Fault;
 
 const ALIVE: &str = "#OoXx*█■⬛●◼🟦🟩🟥🟨";
 const DEAD: &str = ".·□⬜○◻░";
@@ -41,7 +42,7 @@ pub struct Scanner {
 
 impl Scanner {
     /// Reads a line.
-    pub fn scan(&mut self, line: &str) -> Result<Line, String> {
+    pub fn scan(&mut self, line: &str) -> Result<Line, Fault> {
         // Programs colour their cells and clear the screen with escape codes.
         let plain = (line.contains('\x1b')).then(|| anstream::adapter::strip_bytes(line.as_bytes()).into_vec());
         let line = &*plain.as_deref().map_or(line.into(), String::from_utf8_lossy);
@@ -65,7 +66,7 @@ impl Scanner {
         }
     }
 
-    fn scan_cells(&mut self, line: &str, is_sheet: bool) -> Result<Vec<Row>, String> {
+    fn scan_cells(&mut self, line: &str, is_sheet: bool) -> Result<Vec<Row>, Fault> {
         let mut rows = Vec::new();
         let is_mark = |c: char| c.is_whitespace() || ",;|[]()\"'\u{fe0f}".contains(c);
         let (mut rest, mut field_is_empty, mut delimited) = (line, self.depth == 0, false);
@@ -74,7 +75,7 @@ impl Scanner {
             match first {
                 '[' => (self.depth, self.opened) = (self.depth + 1, self.opened + 1),
                 ']' => {
-                    self.depth = self.depth.checked_sub(1).ok_or("a ] closes no list")?;
+                    self.depth = self.depth.checked_sub(1).ok_or(Fault::StrayBracket)?;
                     field_is_empty = false;
                     self.end_row(&mut rows);
                 }
@@ -108,7 +109,7 @@ impl Scanner {
         Ok(rows)
     }
 
-    fn scan_word(&mut self, word: &str) -> Result<(), String> {
+    fn scan_word(&mut self, word: &str) -> Result<(), Fault> {
         let is_decimal = word.starts_with(['0', '1']) && word[1..].starts_with('.');
         let value = truth(word).or_else(|| {
             word.parse::<f64>()
@@ -122,10 +123,10 @@ impl Scanner {
             return Ok(());
         }
         if let Some(at) = word.find(|c| c != '0' && c != '1' && !ALIVE.contains(c) && !DEAD.contains(c)) {
-            return Err(format!("{}; write 0 and 1, or . with #, O, X or *", unexpected(&word.as_bytes()[at..])));
+            return Err(Fault::NotAPrintedCell { sign: first_sign(&word.as_bytes()[at..]) });
         }
         if word.contains(['0', '1']) && word.contains('.') {
-            return Err("a cell is neither 0 nor 1".into());
+            return Err(Fault::NeitherZeroNorOne);
         }
         for c in word.chars() {
             let alive = c == '1' || ALIVE.contains(c);
@@ -153,12 +154,10 @@ impl Scanner {
     }
 
     /// Checks that the text, now at its end, had one meaning.
-    pub fn finish(&self) -> Result<(), String> {
+    pub fn finish(&self) -> Result<(), Fault> {
         match self.doubtful {
-            _ if self.in_list() => Err("a list is not closed; the file seems to be cut short".into()),
-            Some(sign) if !self.saw_dead && self.first_alive.is_some() => {
-                Err(format!("it is not clear whether {sign:?} is a dead cell; write dead cells as . or 0"))
-            }
+            _ if self.in_list() => Err(Fault::OpenList.cut_short()),
+            Some(sign) if !self.saw_dead && self.first_alive.is_some() => Err(Fault::DoubtfulSign { sign }),
             _ => Ok(()),
         }
     }

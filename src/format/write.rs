@@ -1,19 +1,16 @@
-//! Chooses a writer, refuses what a format cannot hold, and saves atomically.
+//! Chooses a writer, and refuses what a format cannot hold.
 
-use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::Path;
 
-use atomic_write_file::AtomicWriteFile;
-use flate2::Compression;
-use flate2::write::GzEncoder;
 use num_bigint::BigUint;
 
+use super::destination::write_file;
 use super::draft::{MAX_OPEN_TILES, MAX_TILES};
-use super::lines::{MAX_BYTES, MAX_LINE};
+use super::lines::{MAX_BYTES, MAX_LINE, TOO_LARGE};
 use super::{life, macrocell, rle, text};
 use crate::control::heed;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::pattern::{Leaf, Pattern};
 
 /// The longest side of a flat file: Golly reads no longer one.
@@ -38,8 +35,8 @@ pub enum Format {
 }
 
 impl Format {
-    /// The format that a file's name asks for, and whether it is to be gzipped.
-    pub(crate) fn of(path: &Path) -> Result<(Self, bool)> {
+    /// The format that a file's name asks for.
+    pub(crate) fn of(path: &Path) -> Result<Self> {
         let name = path.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
         let plain = name.strip_suffix(".gz").unwrap_or(&name);
         let format = match plain.rsplit_once('.').map(|(_, extension)| extension) {
@@ -49,18 +46,13 @@ impl Format {
             Some("lif" | "life") => Self::Life106,
             Some("txt") => Self::Grid,
             Some("csv") => Self::Csv,
-            _ => {
-                return Err(Error::Invalid(format!(
-                    "{}: the name must end in .rle, .mc, .cells, .lif, .txt or .csv, with or without .gz",
-                    path.display()
-                )));
-            }
+            _ => return Err(Fault::UnknownExtension.in_file(path.display()).into()),
         };
-        Ok((format, plain != name))
+        Ok(format)
     }
 
     /// Refuses a pattern whose file would be too large to read back.
-    pub(crate) fn check(self, pattern: &Pattern) -> Result<(), &'static str> {
+    pub(crate) fn check(self, pattern: &Pattern) -> Result<(), Fault> {
         let frame = pattern.frame();
         let (area, tiles) = (&frame.width * &frame.height, pattern.cells.root.summary().leaves as usize);
         let within = |number: BigUint, most: u64| number <= most.into();
@@ -82,7 +74,7 @@ impl Format {
                 within(area, MAX_BYTES / 2) && within(frame.width, MAX_LINE as u64 / 2)
             }
         };
-        if fits { Ok(()) } else { Err("the pattern is too large for this format; save it as .mc") }
+        if fits { Ok(()) } else { Err(Fault::TooLargeForFormat) }
     }
 
     fn write(self, pattern: &Pattern, out: impl Write) -> io::Result<()> {
@@ -108,7 +100,7 @@ struct Capped<W> {
 impl<W: Write> Write for Capped<W> {
     fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
         heed(bytes.len());
-        let too_large = || io::Error::other(super::lines::too_large());
+        let too_large = || io::Error::other(Error::from(TOO_LARGE));
         self.room = self.room.checked_sub(bytes.len() as u64).ok_or_else(too_large)?;
         self.out.write_all(bytes).map(|()| bytes.len())
     }
@@ -116,29 +108,6 @@ impl<W: Write> Write for Capped<W> {
     fn flush(&mut self) -> io::Result<()> {
         self.out.flush()
     }
-}
-
-/// Writes a file so that, whatever happens, it is either complete or as it was before.
-pub fn write_atomically(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>) -> Result<()> {
-    let failed = |error| Error::io(path.display(), error);
-    let buffered = |file: &mut dyn Write| {
-        let mut out = BufWriter::new(file);
-        write(&mut out).and_then(|()| out.flush().map_err(failed))
-    };
-    match path.metadata() {
-        // A rename would put a file in the place of a device or a pipe.
-        Ok(existing) if !existing.is_file() => {
-            return buffered(&mut File::options().write(true).open(path).map_err(failed)?);
-        }
-        Ok(existing) if existing.permissions().readonly() => {
-            return Err(failed(io::ErrorKind::PermissionDenied.into()));
-        }
-        _ => {}
-    }
-    // A link keeps pointing to the file that it names.
-    let mut file = AtomicWriteFile::open(path.canonicalize().unwrap_or(path.into())).map_err(failed)?;
-    buffered(&mut file)?;
-    file.commit().map_err(failed)
 }
 
 impl Pattern {
@@ -149,30 +118,27 @@ impl Pattern {
     /// file is then as it was.
     pub fn save(&self, path: impl AsRef<Path>) -> Result<()> {
         let path = path.as_ref();
-        let (format, gzipped) = Format::of(path)?;
-        format.check(self).map_err(|cause| Error::Invalid(format!("{}: {cause}", path.display())))?;
-        write_atomically(path, |file| {
-            let written = if gzipped {
-                let mut gzip = GzEncoder::new(file, Compression::default());
-                format.write(self, &mut gzip).and_then(|()| gzip.try_finish())
-            } else {
-                format.write(self, file)
-            };
-            written.map_err(|error| Error::io(path.display(), error))
-        })
+        let format = Format::of(path)?;
+        format.check(self).map_err(|fault| fault.in_file(path.display()))?;
+        write_file(path, |file| format.write(self, file).map_err(|error| Error::io(path.display(), error)))
     }
 
-    /// A warning, if this file's format has no place for a rule or a generation that matters.
-    pub(crate) fn left_out_of(&self, path: &Path) -> Option<String> {
+    /// Warnings of what this file does not keep.
+    pub(crate) fn left_out_of(&self, path: &Path) -> impl Iterator<Item = Fault> + use<> {
         let is_plain =
             self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
-        let is_inverted = self.rule.alternates() && self.generation.bit(0);
-        let lost = match Format::of(path).ok()?.0 {
-            Format::Plaintext | Format::Grid | Format::Csv if !is_plain => format!("the rule {}", self.rule),
-            Format::Life106 if is_inverted => "the generation, which is odd and matters under B0".into(),
-            _ => return None,
+        let (format, file) = (Format::of(path).ok(), path.display().to_string());
+        let states = (format.is_some() && self.had_states).then(|| Fault::StatesLeftOut { file: file.clone() });
+        let other = match format {
+            Some(Format::Plaintext | Format::Grid | Format::Csv) if !is_plain => {
+                Some(Fault::RuleLeftOut { file, rule: self.rule.to_string() })
+            }
+            Some(Format::Life106) if self.rule.alternates() && self.generation.bit(0) => {
+                Some(Fault::ParityLeftOut { file })
+            }
+            _ => None,
         };
-        Some(format!("{} has no place for {lost}; .rle and .mc keep it", path.display()))
+        states.into_iter().chain(other)
     }
 
     /// Writes to a stream.
@@ -187,7 +153,7 @@ impl Pattern {
     /// # Errors
     /// If the pattern is too large for the format, or the stream fails.
     pub fn write(&self, out: impl Write, format: Format) -> Result<()> {
-        format.check(self).map_err(|cause| Error::Invalid(cause.into()))?;
+        format.check(self)?;
         format.write(self, out).map_err(|error| Error::io("output", error))
     }
 }

@@ -9,6 +9,7 @@ use super::leaf::Leaf;
 use super::node::Node;
 use super::summary::joined_hash;
 use super::walk::{Square, fold};
+use crate::control::foresee_entry;
 
 /// The column and row of a square among those of its size.
 pub type Place = [u64; 2];
@@ -49,6 +50,7 @@ impl Builder {
     }
 
     fn find_or_make(&mut self, hash: u64, is_it: impl Fn(&Node) -> bool, make: impl FnOnce() -> Node) -> Node {
+        foresee_entry::<(u64, Node)>(self.made.len(), self.made.capacity());
         let entry = self.made.entry(hash, |(other, known)| *other == hash && is_it(known), |&(hash, _)| hash);
         entry.or_insert_with(|| (hash, make())).get().1.clone()
     }

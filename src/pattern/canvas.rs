@@ -6,7 +6,7 @@ use super::build::Builder;
 use super::cells::Cells;
 use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 use super::node::Node;
-use crate::control::heed;
+use crate::control::{foresee_entry, heed};
 
 /// The column and row of a leaf, in leaves.
 type Tile = (i64, i64);
@@ -66,6 +66,7 @@ impl Canvas {
     }
 
     fn find(&mut self, tile: Tile) -> usize {
+        foresee_entry::<(Tile, usize)>(self.places.len(), self.places.capacity());
         *self.places.entry(tile).or_insert_with(|| {
             heed(size_of::<Leaf>());
             self.open.push((tile, Leaf::EMPTY));

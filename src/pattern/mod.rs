@@ -23,7 +23,7 @@ pub use node::Node;
 pub use rect::Rect;
 pub use summary::EXACT_LEVEL;
 
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 use crate::rule::Rule;
 
 /// Live cells with their rule and generation. It is cheap to clone, whatever its size.
@@ -47,7 +47,9 @@ pub struct Pattern {
     /// Shared, since the window keeps many generations of one pattern.
     pub(crate) comments: Arc<Vec<String>>,
     /// What reading the source had to leave out.
-    pub(crate) warnings: Vec<String>,
+    pub(crate) warnings: Vec<Fault>,
+    /// Whether the source had LifeHistory states, which are not kept.
+    pub(crate) had_states: bool,
 }
 
 impl Pattern {
@@ -104,8 +106,13 @@ impl Pattern {
         let recentre = rule.grid.is_some() && size(&rule) != size(&self.rule);
         let cells = if recentre { self.cells.centred_on(&BigInt::ZERO, &BigInt::ZERO) } else { self.cells.clone() };
         let pattern = Self { cells, rule, names_rule: true, ..self.clone() };
-        pattern.check_fit().map_err(Error::Invalid)?;
+        pattern.check_fit()?;
         Ok(pattern)
+    }
+
+    /// What its user should know on opening it.
+    pub(crate) fn warnings(&self) -> impl Iterator<Item = Fault> {
+        self.warnings.iter().cloned().chain(self.rule.caveat())
     }
 
     /// What a picture shows: the grid where it has edges, and elsewhere the live cells' bounds.
@@ -120,19 +127,17 @@ impl Pattern {
     }
 
     /// Says why the cells are not all on the grid, if they are not.
-    pub(crate) fn check_fit(&self) -> Result<(), String> {
+    pub(crate) fn check_fit(&self) -> Result<(), Fault> {
         let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.bounds()?))) else {
             return Ok(());
         };
-        let [width, height] = self.rule.grid.map(|grid| grid.sides_in_words()).unwrap_or_default();
-        let sizes = format!("the pattern is {}x{} and the grid is {width}x{height}", bounds.width, bounds.height);
+        let pattern = format!("{}x{}", bounds.width, bounds.height);
+        let sides = self.rule.grid.map(|grid| grid.sides_in_words().join("x")).unwrap_or_default();
         if bounds.width > grid.width || bounds.height > grid.height {
-            Err(format!("{sizes}: it does not fit"))
+            Err(Fault::LargerThanGrid { pattern, grid: sides })
         } else if !grid.contains(&bounds) {
-            Err(format!(
-                "{sizes}, but starts at {},{}: at {},{} the pattern does not fit",
-                grid.x, grid.y, bounds.x, bounds.y
-            ))
+            let [corner, place] = [grid, bounds].map(|rect| format!("{},{}", rect.x, rect.y));
+            Err(Fault::OffGrid { pattern, grid: sides, corner, place })
         } else {
             Ok(())
         }

@@ -11,7 +11,7 @@ use num_bigint::BigUint;
 use super::leaf::LEAF_LEVEL;
 use super::node::Node;
 use super::summary::{Margins, SIDES};
-use crate::control::{heed, reached};
+use crate::control::{foresee, foresee_entry, heed, reached};
 
 /// The squares that are made between two reports of the progress.
 const BETWEEN_REPORTS: usize = 4096;
@@ -63,6 +63,7 @@ impl<K: Copy, T> Listing<K, T> {
         let (mut keys, mut levels, hasher) = (vec![root], Vec::new(), RandomState::new());
         for below in (LEAF_LEVEL..=level).rev() {
             let (above, mut values) = (std::mem::take(&mut keys), Vec::new());
+            foresee(16 * above.len());
             let mut indices = HashTable::with_capacity(2 * above.len());
             let mut index_of = |key: K| {
                 if let Some(value) = known(below, key) {
@@ -211,7 +212,10 @@ pub fn bytes_beside(ours: (u32, &Node), theirs: (u32, &Node)) -> u64 {
         // For each square that has several holders: whether it is in our tree, and whether in theirs.
         let mut seen = AHashMap::<&Node, [bool; 2]>::new();
         for (tree, nodes) in [&mut own, &mut other].into_iter().enumerate() {
-            let mut is_first = |node| !std::mem::replace(&mut seen.entry(node).or_default()[tree], true);
+            let mut is_first = |node| {
+                foresee_entry::<(&Node, [bool; 2])>(seen.len(), seen.capacity());
+                !std::mem::replace(&mut seen.entry(node).or_default()[tree], true)
+            };
             nodes.retain(|&node| !node.is_empty() && (!node.is_shared() || is_first(node)));
         }
         for nodes in [&mut own, &mut other] {

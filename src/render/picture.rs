@@ -1,15 +1,19 @@
 //! Pictures of a pattern, as PNG and GIF files.
 
-use std::io;
+use std::io::{self, Write};
 use std::path::Path;
 
 use ahash::AHashMap;
 
 use super::{Area, Field, Surface, Viewport, draw_cells};
 use crate::config::{Color, Colors};
+use crate::control::{foresee, heed};
 use crate::error::{Error, Result};
-use crate::format::write_atomically;
+use crate::format::destination::write_file;
 use crate::pattern::Pattern;
+
+/// The most pixels that are drawn at a time, so that a large picture takes little memory.
+const STRIP: usize = 1 << 18;
 
 /// Draws a view of a pattern into new pixels.
 pub fn draw(pattern: &Pattern, view: &Viewport, (width, height): (u16, u16), colors: &Colors) -> Vec<Color> {
@@ -19,43 +23,66 @@ pub fn draw(pattern: &Pattern, view: &Viewport, (width, height): (u16, u16), col
     pixels
 }
 
+/// The same pixels, some rows at a time.
+pub fn strips(
+    pattern: Pattern,
+    view: &Viewport,
+    (width, height): (u16, u16),
+    colors: &Colors,
+) -> impl Iterator<Item = Vec<Color>> {
+    let rows = (STRIP / usize::from(width)).min(height.into()) as u16;
+    (0..height).step_by(rows.into()).map(move |top| {
+        let mut view = view.clone();
+        view.pan(0, top.into());
+        heed(STRIP);
+        draw(&pattern, &view, (width, rows.min(height - top)), colors)
+    })
+}
+
 fn rgb(color: &Color) -> [u8; 3] {
     let [_, red, green, blue] = color.to_be_bytes();
     [red, green, blue]
 }
 
-/// Saves pixels as a PNG.
-pub fn save_png(path: &Path, pixels: &[Color], (width, height): (u16, u16)) -> Result<()> {
-    write_atomically(path, |out| {
+/// Saves strips of pixels as a PNG.
+pub fn save_png(path: &Path, mut strips: impl Iterator<Item = Vec<Color>>, (width, height): (u16, u16)) -> Result<()> {
+    write_file(path, |out| {
         let mut encoder = png::Encoder::new(out, width.into(), height.into());
         encoder.set_color(png::ColorType::Rgb);
-        let bytes: Vec<u8> = pixels.iter().flat_map(rgb).collect();
-        let written = encoder
-            .write_header()
-            .and_then(|mut writer| writer.write_image_data(&bytes).and_then(|()| writer.finish()));
-        written.map_err(|error| Error::io(path.display(), error.into()))
+        let write = || -> io::Result<()> {
+            let mut writer = encoder.write_header()?;
+            let mut rows = writer.stream_writer()?;
+            strips.try_for_each(|strip| rows.write_all(&strip.iter().flat_map(rgb).collect::<Vec<_>>()))?;
+            rows.finish()?;
+            Ok(writer.finish()?)
+        };
+        write().map_err(|error| Error::io(path.display(), error))
     })
 }
 
-/// Saves frames from [`draw`] as a GIF that loops at ten frames a second.
+/// Saves frames from [`strips`] as a GIF that loops at ten frames a second.
 pub fn save_gif(
     path: &Path,
-    frames: impl Iterator<Item = Result<Vec<Color>>>,
+    frames: impl Iterator<Item = Result<impl Iterator<Item = Vec<Color>>>>,
     (width, height): (u16, u16),
 ) -> Result<()> {
     let failed = |error| Error::io(path.display(), io::Error::other(error));
-    write_atomically(path, |out| {
+    write_file(path, |out| {
         let mut encoder = gif::Encoder::new(out, width, height, &[]).map_err(failed)?;
         encoder.set_repeat(gif::Repeat::Infinite).map_err(failed)?;
-        for pixels in frames {
+        for strips in frames {
+            // A byte for each pixel, and what those are compressed to.
+            foresee(usize::from(width) * usize::from(height) / 4 * 5);
             // A frame has fewer than 256 colours: the shades, the lines and the outside.
             let (mut indices, mut palette, mut buffer) = (AHashMap::new(), Vec::new(), Vec::new());
-            for run in pixels?.chunk_by(|a, b| a == b) {
-                let index = *indices.entry(run[0]).or_insert_with(|| {
-                    palette.extend(rgb(&run[0]));
-                    (palette.len() / 3 - 1) as u8
-                });
-                buffer.resize(buffer.len() + run.len(), index);
+            for strip in strips? {
+                for run in strip.chunk_by(|a, b| a == b) {
+                    let index = *indices.entry(run[0]).or_insert_with(|| {
+                        palette.extend(rgb(&run[0]));
+                        (palette.len() / 3 - 1) as u8
+                    });
+                    buffer.resize(buffer.len() + run.len(), index);
+                }
             }
             let frame = gif::Frame {
                 width,

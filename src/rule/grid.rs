@@ -2,6 +2,8 @@
 
 use std::fmt;
 
+use crate::error::Fault;
+
 /// How the edges of a bounded grid are joined.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Edges {
@@ -135,8 +137,6 @@ impl fmt::Display for Grid {
     }
 }
 
-const MALFORMED: &str = "a grid is written like :P30,20 (dead edges), :T30,20 (torus), :K30*,20, :C30,20 or :S30";
-
 /// One dimension of a suffix, such as `30*+1`.
 #[derive(Clone, Copy)]
 struct Side {
@@ -146,19 +146,19 @@ struct Side {
 }
 
 impl Side {
-    fn parse(text: &str) -> Result<Self, String> {
+    fn parse(text: &str) -> Result<Self, Fault> {
         let (length, marks) = text.split_at(text.find(|c: char| !c.is_ascii_digit()).unwrap_or(text.len()));
         if length.is_empty() {
-            return Err(MALFORMED.into());
+            return Err(Fault::MalformedGrid);
         }
         let length = length.parse().ok().filter(|&length| length <= Grid::MAX_SIDE);
-        let length: u32 = length.ok_or(format!("a side of a grid has at most {} cells", Grid::MAX_SIDE))?;
+        let length: u32 = length.ok_or(Fault::LongSide { most: Grid::MAX_SIDE })?;
         let shift = marks.strip_prefix('*').unwrap_or(marks);
         let twisted = shift.len() < marks.len();
         let shift: i64 = if shift.is_empty() {
             0
         } else {
-            shift.parse().ok().filter(|_| shift.starts_with(['+', '-'])).ok_or(MALFORMED)?
+            shift.parse().ok().filter(|_| shift.starts_with(['+', '-'])).ok_or(Fault::MalformedGrid)?
         };
         Ok(Self {
             length,
@@ -169,9 +169,9 @@ impl Side {
 }
 
 /// Reads a suffix such as `T30,20`. A size of zero is infinite.
-pub fn parse(suffix: &str) -> Result<Option<Grid>, String> {
+pub fn parse(suffix: &str) -> Result<Option<Grid>, Fault> {
     let suffix: String = suffix.to_ascii_uppercase().split_whitespace().collect();
-    let (kind, sizes) = suffix.split_at_checked(1).ok_or(MALFORMED)?;
+    let (kind, sizes) = suffix.split_at_checked(1).ok_or(Fault::MalformedGrid)?;
     let (x, y) = match sizes.split_once(',') {
         Some((x, y)) => (Side::parse(x)?, Side::parse(y)?),
         None => Side::parse(sizes).map(|x| (x, Side { twisted: false, shift: 0, ..x }))?,
@@ -180,25 +180,25 @@ pub fn parse(suffix: &str) -> Result<Option<Grid>, String> {
     let edges = match kind {
         "P" | "T" if x.length == 0 && y.length == 0 => return Ok(None),
         _ if (x.length == 0 || y.length == 0) && (shifted || !["P", "T"].contains(&kind)) => {
-            return Err("only :P, and :T without a shift, can be infinite one way".into());
+            return Err(Fault::EndlessTwist);
         }
-        _ if x.shift > 0 && y.shift > 0 => return Err("a grid can have only one shift".into()),
-        _ if x.twisted && y.twisted => return Err("a Klein bottle has only one twist".into()),
+        _ if x.shift > 0 && y.shift > 0 => return Err(Fault::TwoShifts),
+        _ if x.twisted && y.twisted => return Err(Fault::TwoTwists),
         "K" if (if x.twisted { y } else { x }).shift > 0 => {
-            return Err("a Klein bottle's shift belongs on its twisted side".into());
+            return Err(Fault::ShiftOffTwist);
         }
         "K" => {
             Edges::Klein { mirrors_x: x.twisted, shifted: shifted && (if x.twisted { x } else { y }).length % 2 == 0 }
         }
-        _ if twisted => return Err("only a Klein bottle (:K) has a twist".into()),
+        _ if twisted => return Err(Fault::MisplacedTwist),
         "T" if shifted => Edges::Shifted { x: x.shift, y: y.shift },
-        _ if shifted => return Err("only a torus or a Klein bottle has a shift".into()),
+        _ if shifted => return Err(Fault::MisplacedShift),
         "T" => Edges::Torus,
         "P" => Edges::Dead,
         "C" => Edges::Cross,
         "S" if x.length == y.length => Edges::Sphere,
-        "S" => return Err("a sphere is square".into()),
-        _ => return Err(MALFORMED.into()),
+        "S" => return Err(Fault::OblongSphere),
+        _ => return Err(Fault::MalformedGrid),
     };
     Ok(Some(Grid { width: x.length, height: y.length, edges }))
 }

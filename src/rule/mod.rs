@@ -10,7 +10,7 @@ use std::str::FromStr;
 
 pub use grid::{Edges, Grid};
 
-use crate::error::{Error, excerpt};
+use crate::error::{Error, Fault};
 
 /// The bit of the cell itself in a neighbourhood. Bits follow reading order, from NW = 256 to SE = 1.
 pub const CENTRE: usize = 16;
@@ -90,6 +90,11 @@ impl Rule {
         }
     }
 
+    /// A warning, if Golly may give other cells.
+    pub(crate) fn caveat(&self) -> Option<Fault> {
+        self.notation.strip_prefix("MAP").filter(|data| data.len() == 22).map(|_| Fault::HexagonalMap)
+    }
+
     /// Whether even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
         self.table.next(0) && !self.table.next(511)
@@ -108,7 +113,7 @@ impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |cause| Error::Rule { rule: excerpt(text.trim()), cause };
+        let refuse = |fault| Error::rule(text.trim(), fault);
         let (body, suffix) = text.split_once(':').map_or((text, None), |(body, suffix)| (body, Some(suffix)));
         let (table, notation) = notation::parse(body.trim()).map_err(refuse)?;
         let grid = suffix.map(grid::parse).transpose().map_err(refuse)?.flatten();

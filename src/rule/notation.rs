@@ -4,17 +4,15 @@ use base64::Engine;
 use base64::engine::{DecodePaddingMode, GeneralPurpose, GeneralPurposeConfig};
 
 use super::{CENTRE, Table, hensel, names};
+use crate::error::Fault;
 
 const MOORE: usize = 0o777;
 /// Without the north-east and south-west corners.
 const HEXAGONAL: usize = 0o673;
 const VON_NEUMANN: usize = 0o272;
 
-const UNKNOWN: &str = "not a rule that vivant knows; write it like B3/S23 (rule tables are not supported)";
-const GENERATIONS: &str = "Generations rules, with more than two states, are not supported";
-
 /// Reads a rule without its grid, and returns its table and canonical spelling.
-pub fn parse(text: &str) -> Result<(Table, String), String> {
+pub fn parse(text: &str) -> Result<(Table, String), Fault> {
     if let Some(data) = text.strip_prefix("MAP").or_else(|| text.strip_prefix("map")) {
         return parse_map(data.trim_end_matches('='));
     }
@@ -26,10 +24,10 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
     let digit_after =
         |prefix| text.strip_prefix(prefix).is_some_and(|rest| rest.starts_with(|c: char| c.is_ascii_digit()));
     if (digit_after("r") && text.contains(',')) || (digit_after("") && text.matches(',').count() == 4) {
-        return Err("Larger than Life rules are not supported".into());
+        return Err(Fault::LargerThanLife);
     }
     if digit_after("g") {
-        return Err(GENERATIONS.into());
+        return Err(Fault::GenerationsRule);
     }
     let (body, neighbourhood, suffix) = match (text.strip_suffix('h'), text.strip_suffix('v')) {
         (Some(body), _) => (body, HEXAGONAL, "H"),
@@ -44,13 +42,13 @@ pub fn parse(text: &str) -> Result<(Table, String), String> {
 }
 
 /// Separates the birth list from the survival list. Without B and S, survival comes first.
-fn split(body: &str) -> Result<(&str, &str), &'static str> {
+fn split(body: &str) -> Result<(&str, &str), Fault> {
     let mut parts: Vec<&str> = body.split(['/', '_']).collect();
     if let [_, _, states] = parts[..] {
         match states.trim_start_matches(['c', 'g']).parse::<u32>() {
             Ok(2) => parts.truncate(2),
-            Ok(_) => return Err(GENERATIONS),
-            Err(_) => return Err(UNKNOWN),
+            Ok(_) => return Err(Fault::GenerationsRule),
+            Err(_) => return Err(Fault::UnknownRule),
         }
     }
     let (first, second) = match parts[..] {
@@ -58,7 +56,7 @@ fn split(body: &str) -> Result<(&str, &str), &'static str> {
         [both] if both.starts_with(['b', 's']) => {
             both.split_at(both[1..].find(['b', 's']).map_or(both.len(), |at| at + 1))
         }
-        _ => return Err(UNKNOWN),
+        _ => return Err(Fault::UnknownRule),
     };
     let (birth, survival) =
         if first.starts_with('b') || second.starts_with('s') { (first, second) } else { (second, first) };
@@ -70,24 +68,22 @@ fn split(body: &str) -> Result<(&str, &str), &'static str> {
 struct List([Option<String>; 9]);
 
 impl List {
-    fn parse(mut text: &str, neighbourhood: usize) -> Result<Self, String> {
+    fn parse(mut text: &str, neighbourhood: usize) -> Result<Self, Fault> {
         let most = neighbourhood.count_ones() - 1;
         let mut list = Self::default();
         while let Some(first) = text.chars().next() {
-            let count = first.to_digit(10).ok_or(UNKNOWN)?;
+            let count = first.to_digit(10).ok_or(Fault::UnknownRule)?;
             if count > most {
-                return Err(format!("a cell has at most {most} neighbours here, not {count}"));
+                return Err(Fault::TooManyNeighbours { most, count });
             }
             let end = text[1..].find(|c: char| c.is_ascii_digit()).map_or(text.len(), |at| at + 1);
             let (except, letters) = text[1..end].strip_prefix('-').map_or((false, &text[1..end]), |rest| (true, rest));
             if !letters.is_empty() && neighbourhood != MOORE {
-                return Err("Hensel letters are not supported in hexagonal or von Neumann rules".into());
+                return Err(Fault::MisplacedLetters);
             }
             let all = || hensel::letters(count as usize);
             if let Some(wrong) = letters.chars().find(|&letter| !all().any(|known| known == letter)) {
-                return Err(format!(
-                    "there is no neighbourhood {count}{wrong}; write the rule like B3/S23 or B2-a/S12"
-                ));
+                return Err(Fault::NoSuchNeighbourhood { name: format!("{count}{wrong}") });
             }
             let accepted = list.0[count as usize].get_or_insert_default();
             let named = |letter| letters.is_empty() || letters.contains(letter) != except;
@@ -117,7 +113,7 @@ impl List {
     }
 }
 
-fn parse_map(data: &str) -> Result<(Table, String), String> {
+fn parse_map(data: &str) -> Result<(Table, String), Fault> {
     let neighbourhood = match data.len() {
         86 => MOORE,
         22 => HEXAGONAL,
@@ -126,16 +122,15 @@ fn parse_map(data: &str) -> Result<(Table, String), String> {
             [86, 22, 6].contains(&map.trim_end_matches('=').len()) && states.parse::<u32>().is_ok()
         }) =>
         {
-            return Err(GENERATIONS.into());
+            return Err(Fault::GenerationsRule);
         }
-        length => return Err(format!("a MAP rule has 86, 22 or 6 characters after MAP, not {length}")),
+        length => return Err(Fault::MapLength { length }),
     };
     let lenient = GeneralPurposeConfig::new()
         .with_decode_allow_trailing_bits(true)
         .with_decode_padding_mode(DecodePaddingMode::Indifferent);
-    let bytes = GeneralPurpose::new(&base64::alphabet::STANDARD, lenient)
-        .decode(data)
-        .map_err(|_| "the text after MAP is not base64")?;
+    let bytes =
+        GeneralPurpose::new(&base64::alphabet::STANDARD, lenient).decode(data).map_err(|_| Fault::MapNotBase64)?;
     let table = Table::from_fn(|cells| {
         let used = (0..9).rev().filter(|bit| neighbourhood >> bit & 1 == 1);
         let entry = used.fold(0, |entry, bit| entry * 2 + (cells >> bit & 1));

@@ -6,7 +6,7 @@ use super::keyboard::Keyboard;
 use super::mouse::Mouse;
 use crate::app::{App, Event};
 use crate::config::Color;
-use crate::error::{Error, Result};
+use crate::error::{Fault, Result};
 
 /// An open window.
 pub struct Display {
@@ -28,9 +28,7 @@ impl Display {
         let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
         let mut window = Window::new(&title, size.0, size.1, options).map_err(|error| {
             let cause = if let minifb::Error::WindowCreate(cause) = error { cause } else { error.to_string() };
-            Error::Invalid(format!(
-                "there is no display to open a window on ({cause}); `vivant run` and `vivant term` need none"
-            ))
+            Fault::NoDisplay { cause }
         })?;
         window.set_target_fps(0);
         let keyboard = Keyboard::default();
@@ -95,6 +93,6 @@ impl Display {
         }
         self.window
             .update_with_buffer(&self.pixels, width, height)
-            .map_err(|error| Error::Invalid(format!("the window failed: {error}")))
+            .map_err(|error| Fault::WindowFailed { cause: error.to_string() }.into())
     }
 }

@@ -15,8 +15,10 @@ use etcetera::BaseStrategy;
 
 use crate::app::{App, Command, Effect};
 use crate::config::Source;
-use crate::control::Control;
+use crate::control::{Control, survive};
 use crate::error::{Result, printable};
+use crate::memory;
+use crate::system::{avoid_input_method, on_interrupt};
 use desktop::Desktop;
 use display::Display;
 
@@ -26,18 +28,24 @@ const REPAINT: Duration = Duration::from_millis(500);
 const FRAME: Duration = Duration::from_millis(14);
 
 /// Opens the window, and returns when it has closed. It is called before any thread starts.
-pub fn open(source: Source, pattern: Option<PathBuf>) -> Result<()> {
+pub fn open(mut source: Source, pattern: Option<PathBuf>) -> Result<()> {
     avoid_input_method();
-    let mut app = App::new(source, pattern)?;
+    memory::set_limit(source.load()?.limits.memory, 0);
+    let mut app = Control::default().supervise(|| App::new(source, pattern))?;
     let mut display = Display::open(&app)?;
+    app.keep_copies_in(data_folder().join("recovery"));
     let (mut desktop, signals) = (Desktop::default(), Control::default());
     let signalled = signals.clone();
-    _ = ctrlc::set_handler(move || signalled.cancel());
-    let outcome = run(&mut app, &mut display, &mut desktop, &signals);
-    if !matches!(outcome, Ok(Ending::Asked)) {
-        rescue(&app)?;
-    }
-    outcome.and_then(|_| signals.check())
+    on_interrupt(move || signalled.cancel());
+    let outcome = survive(|| run(&mut app, &mut display, &mut desktop, &signals));
+    let user_had_a_say = matches!(outcome, Ok(Ending::Asked));
+    let rescued = if user_had_a_say { Ok(()) } else { rescue(&app) };
+    app.close_copy(user_had_a_say);
+    rescued.and(outcome).and_then(|_| signals.check())
+}
+
+fn data_folder() -> PathBuf {
+    etcetera::choose_base_strategy().map_or(std::env::temp_dir(), |home| home.data_dir()).join("vivant")
 }
 
 enum Ending {
@@ -58,6 +66,8 @@ fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Co
             }
         }
         let now = Instant::now();
+        // The pixels are kept twice: here and by minifb.
+        memory::set_limit(app.settings().limits.memory, (2 * size_of::<u32>() * app.size().0 * app.size().1) as u64);
         app.tick(now);
         // A file that is being saved is finished first.
         if display.is_closed() && !app.has_chore() {
@@ -105,18 +115,8 @@ fn serve(app: &mut App, display: &mut Display, desktop: &mut Desktop) -> Result<
 
 /// Keeps a drawing that the user was given no chance to save.
 fn rescue(app: &App) -> Result<()> {
-    let folder = etcetera::choose_base_strategy().map_or(std::env::temp_dir(), |home| home.data_dir()).join("vivant");
-    if let Some(path) = app.rescue(&folder)? {
+    if let Some(path) = app.rescue(&data_folder())? {
         _ = writeln!(std::io::stderr(), "vivant: the unsaved drawing is in {}", printable(&path.display().to_string()));
     }
     Ok(())
-}
-
-/// minifb crashes if XMODIFIERS names an input method that is not running. Dead keys need none.
-#[allow(unsafe_code)]
-fn avoid_input_method() {
-    if cfg!(target_os = "linux") {
-        // SAFETY: the process still has one thread, so nothing else reads the environment.
-        unsafe { std::env::set_var("XMODIFIERS", "@im=none") };
-    }
 }

@@ -164,3 +164,34 @@ fn a_table_can_be_printed_and_a_lost_generation_is_told() {
     assert!(run("run glider --rule B03/S23 --gens 1 -o odd.lif", "").2.contains("no place for the generation"));
     assert_eq!(run("run glider --rule B03/S23 --gens 2 -o even.lif", "").2, "");
 }
+
+#[test]
+fn what_may_be_lost_or_misread_gets_a_warning() {
+    let cases = [
+        ("-o a.rle", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
+        ("-o -", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
+        ("", "x = 3, y = 1\n2o", "cut short"),
+        ("", "[M2]\n*$\n**$\n4 1 0 0 0", "cut short"),
+        ("--rule MAPARYXfhZofugWaH7oaIDogA", "3o!", "22 characters"),
+    ];
+    for (arguments, input, warning) in cases {
+        let (status, _, errors) = run(&format!("run - --gens 1 {arguments}"), input);
+        assert!(status == 0 && errors.contains("warning") && errors.contains(warning), "{input}: {errors}");
+    }
+    assert_eq!(run("run - --gens 1 -o a.rle", "x = 3, y = 1, rule = LifeHistory\n3A!").2, "");
+}
+
+#[test]
+fn the_kernel_can_be_forced_by_name() {
+    let with_kernel = |name: &str| {
+        let done =
+            vivant(Path::new("."), "run acorn --gens 500 --rule tlife").env("VIVANT_KERNEL", name).output().unwrap();
+        (done.status.code(), String::from_utf8([done.stdout, done.stderr].concat()).unwrap())
+    };
+    let usual = (Some(0), run("run acorn --gens 500 --rule tlife", "").1);
+    vivant::internals::Path::available().iter().for_each(|path| assert_eq!(with_kernel(&format!("{path:?}")), usual));
+    assert_eq!(
+        with_kernel("sse"),
+        (Some(1), "vivant: VIVANT_KERNEL is \"sse\", but must be portable, avx2 or avx512\n".into())
+    );
+}

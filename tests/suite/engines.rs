@@ -1,5 +1,7 @@
 //! Every engine, on every instruction set, against the naive reference and each other.
 
+use std::sync::atomic::{AtomicU64, Ordering};
+
 use base64::Engine;
 use proptest::prelude::*;
 use vivant::internals::{self, Path};
@@ -307,5 +309,38 @@ fn a_generation_shares_what_it_does_not_change() {
         let (added, whole) =
             (internals::bytes_beside(&second, &first), internals::bytes_beside(&second, &Pattern::default()));
         assert!(added > 0 && added < whole / 50, "{added} of {whole} bytes are new under {rule}, tiles {tiles}");
+    }
+}
+
+#[test]
+fn eight_threads_in_little_memory_share_work_collect_and_agree() {
+    for (rule, side, generations) in [("B3/S23", 500, 3000u32), ("B3678/S34678", 500, 1000)] {
+        let start = pattern(&Dice(8).soup(side, side), rule);
+        let (mut crowded, tally) =
+            Universe::with_limits(start.clone(), limits(3 << 20, 0)).with_tiles(false).crowded(8);
+        let (mut alone, _) = Universe::new(start).with_tiles(true).crowded(1);
+        let count = |counter: &AtomicU64| counter.load(Ordering::Relaxed);
+        // Whether a thread is idle at the right moment is up to the system, so this goes on until one has been.
+        for _ in 0..20 {
+            [&mut crowded, &mut alone].into_iter().for_each(|universe| universe.advance(generations).unwrap());
+            assert!(internals::same_cells(crowded.pattern(), alone.pattern()), "{rule}");
+            if count(&tally.shared) > 10 && count(&tally.collections) > 2 {
+                break;
+            }
+        }
+        assert!(
+            count(&tally.shared) > 10 && count(&tally.collections) > 2,
+            "{rule}: {:?}",
+            [&tally.shared, &tally.collections]
+        );
+    }
+    for (rule, tiles) in [("B3/S23", true), ("B3/S23:T3000,3000", false)] {
+        let start =
+            Pattern::read(format!("x = 0, y = 0, rule = {rule}\n{}!", Dice(9).rows(3000)).as_bytes(), "soup").unwrap();
+        let [crowded, alone] = [8, 1].map(|threads| {
+            let (mut universe, _) = Universe::new(start.clone()).with_tiles(tiles).crowded(threads);
+            universe.advance(40u32).map(|()| universe.pattern().clone()).unwrap()
+        });
+        assert!(internals::same_cells(&crowded, &alone), "{rule}");
     }
 }

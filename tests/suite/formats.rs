@@ -208,3 +208,53 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_header_may_be_joined_to_other_lines_and_have_other_fields() {
+    let clean = read("#N Name\n#C Words\nx = 3, y = 3, rule = B3678/S34678:T30,20\nb2o$2o$bo!").unwrap();
+    for text in [
+        "#N Name #C Words x = 3, y = 3, rule = B3678/S34678:T30,20 b2o$2o$ bo!",
+        "#N Name\n#C Words\nx = 3, y = 3, rule = Day & Night:T30,20 b2o$\n2o$bo!",
+        "#N Name\n#C Words\nx=3,y=3,h=0,rule=B3678/S34678:T30,20, gen = 0\nbqt$2w$bz!",
+        "#N Name\nx = 3 y = 3 rule = B3678/S34678:T30,20\nb2o$2o$bo!\n#C Words",
+        "#N Name\n#rB3678/S34678:T30,20\nx = 3, y = 3\nb2o$2o$bo! Words",
+    ] {
+        let pattern = read(text).unwrap();
+        assert_eq!(
+            (points(&pattern), pattern.rule(), pattern.name()),
+            (points(&clean), clean.rule(), Some("Name")),
+            "{text}"
+        );
+        assert_eq!(pattern.comments().collect::<Vec<_>>(), ["Words"], "{text}");
+    }
+    let map = "MAPARYXfhZofugWaH7oaIDogA";
+    assert_eq!(read(format!("x = 1, y = 1, rule = {map}==\no!")).unwrap().rule().to_string(), map);
+    for (text, cause) in [
+        ("x = 3, y = 3, rule = B3/S232o$o!", "runs into the cells"),
+        ("x = 3, y = 3, rule = 345/2/4 2o$o!", "Generations"),
+        ("x = 3, y = 1\n3o\nthat is all", "line 3: 't' is not a cell"),
+        ("x = 3, y = 1\npA!", "state 25"),
+    ] {
+        assert!(read(text).unwrap_err().to_string().contains(cause), "{text}");
+    }
+}
+
+#[test]
+fn a_tag_needs_no_space_but_a_comment_is_no_tag() {
+    for tags in ["#RB36/S23\n#G100", "#r23/36\n#G 100", "#R HighLife\n#G100\n#Rakes\n#Guns"] {
+        let pattern = read(format!("[M2]\n{tags}\n*$\n4 1 0 0 0")).unwrap();
+        assert_eq!((pattern.rule().to_string(), pattern.generation()), ("B36/S23".into(), &100u32.into()), "{tags}");
+    }
+    assert!(read("[M2]\n#R345/2/4\n*$\n4 1 0 0 0").unwrap_err().to_string().contains("Generations"));
+    assert_eq!(read("#R -1 -1\nx = 1, y = 1\no!").unwrap().rule().to_string(), "B3/S23");
+}
+
+#[test]
+fn a_title_above_a_sheet_is_no_row_of_cells() {
+    let clean = points(&read("0,1,0\n0,0,1\n1,1,1").unwrap());
+    for title in ["Glider,,\n,,\n", "x,x,x\n", "Glider\n\n"] {
+        assert_eq!(points(&read(format!("{title}0,1,0\n0,0,1\n1,1,1")).unwrap()), clean, "{title}");
+    }
+    // Where dead cells are left blank, a blank row is cells.
+    assert_eq!(points(&read(",,\n1,1,1").unwrap()), Points::from([(0, 1), (1, 1), (2, 1)]));
+}

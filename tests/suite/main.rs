@@ -12,6 +12,8 @@ mod commands;
 mod faults;
 #[cfg(feature = "window")]
 mod library;
+#[cfg(all(feature = "window", target_os = "linux"))]
+mod limits;
 #[cfg(feature = "window")]
 mod player;
 #[cfg(feature = "window")]

@@ -85,6 +85,13 @@ impl Dice {
         (self.0 >> 33) % limit
     }
 
+    /// A square of random cells, as the rows of an RLE file.
+    pub fn rows(&mut self, side: usize) -> String {
+        (0..side * (side + 1))
+            .map(|at| if at % (side + 1) == side { '$' } else { ['b', 'o'][self.below(2) as usize] })
+            .collect()
+    }
+
     /// Random cells in a rectangle about the origin.
     pub fn soup(&mut self, width: i64, height: i64) -> Points {
         (0..width * height)

@@ -288,3 +288,40 @@ fn every_panel_draws_at_every_size() {
         }
     }
 }
+
+#[test]
+fn a_drawing_that_a_crash_left_is_offered_until_it_is_saved_or_discarded() {
+    let folder = tempfile::tempdir().unwrap();
+    let start = || {
+        let mut player = Player::new("empty", "");
+        player.app.keep_copies_in(folder.path().into());
+        player.frame();
+        (player.app.place_of(&Command::Discard).is_some(), player)
+    };
+    let (_, mut first) = start();
+    first.drag(MouseButton::Draw, &[at(3, 3), at(3, 9)]);
+    while Pattern::load(folder.path().join("1.mc")).map_or(true, |copy| points(&copy) != first.cells()) {
+        std::thread::sleep(std::time::Duration::from_millis(10));
+    }
+    assert!(!start().0, "the copy of a window that is still open was offered");
+    first.app.close_copy(false);
+
+    for answer in [Key::Escape, Key::Enter, Key::Delete] {
+        let (is_offered, mut player) = start();
+        player.key(answer);
+        assert!(is_offered && (player.cells() == first.cells()) == (answer == Key::Enter));
+        player.app.close_copy(false);
+    }
+    let (is_offered, mut last) = start();
+    last.click(at(1, 1));
+    last.app.close_copy(true);
+    assert!(!is_offered && !start().0);
+}
+
+#[test]
+fn the_limit_in_a_message_is_the_one_that_the_user_set() {
+    let mut player =
+        Player::new("random", "rule = 'Seeds'\ngrid.edges = 'infinite'\nstart.paused = true\nengine.memory = '4M'");
+    player.keys("g1e6\n");
+    player.says("memory limit of 4 MiB");
+}

@@ -7,7 +7,7 @@ use std::time::Duration;
 use x11rb::protocol::xproto::{ConnectionExt, ImageFormat};
 use x11rb::rust_connection::RustConnection;
 
-use crate::naive::{Laws, Points};
+use crate::naive::{Laws, Points, points};
 
 /// A process that ends with the test.
 struct Running(Child);
@@ -33,6 +33,10 @@ fn xdotool(display: &str, arguments: &str) -> String {
         .unwrap();
     assert!(done.status.success(), "xdotool {arguments}: {done:?}");
     String::from_utf8(done.stdout).unwrap()
+}
+
+fn find_window(display: &str) -> u32 {
+    xdotool(display, "search --sync --onlyvisible --name ^Life$").trim().parse().unwrap()
 }
 
 impl Desk {
@@ -89,7 +93,7 @@ fn the_window_draws_and_answers() {
             .spawn()
             .unwrap(),
     );
-    let window = xdotool(&display, "search --sync --onlyvisible --name ^Life$").trim().parse().unwrap();
+    let window = find_window(&display);
     let desk = Desk { connection: x11rb::connect(Some(&display)).unwrap().0, display, window };
     let laws = Laws::new("B3/S23:P80,60");
 
@@ -134,6 +138,17 @@ fn the_window_draws_and_answers() {
     std::fs::write(folder.path().join("config/vivant.toml"), "[colors]\nalive = 'red'").unwrap();
     desk.until("the new colour", || desk.cells(0xff0000) == pasted);
 
+    // The connection drops, and Xlib ends the process at once.
+    let copy = folder.path().join(".local/share/vivant/recovery/1.mc");
+    desk.until("the recovery copy", || vivant::Pattern::load(&copy).is_ok_and(|copy| points(&copy) == pasted));
+    xdotool(&desk.display, &format!("windowkill {}", desk.window));
+    program.0.wait().unwrap();
+    let mut program =
+        Running(crate::commands::vivant(folder.path(), "").env("DISPLAY", &desk.display).spawn().unwrap());
+    let desk = Desk { window: find_window(&desk.display), ..desk };
+    desk.act("move 5 5 key Return");
+    desk.until("the recovered drawing", || desk.cells(0xff0000) == pasted);
+
     desk.act("key ctrl+q Delete");
-    assert!(program.0.wait().unwrap().success());
+    assert!(program.0.wait().unwrap().success() && !copy.exists());
 }

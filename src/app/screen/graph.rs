@@ -3,8 +3,8 @@
 use num_bigint::BigUint;
 
 use crate::app::App;
+use crate::language::log10;
 use crate::language::say;
-use crate::number::log10;
 use crate::render::graph::Graph;
 
 /// Populations that span more powers of ten than this get a logarithmic scale.

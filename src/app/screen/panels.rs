@@ -124,6 +124,18 @@ impl App {
                     )),
                 ),
             ),
+            Question::Recover(_) => (
+                language.pick("Recover your drawing?", "Récupérer votre dessin ?"),
+                say!(
+                    language,
+                    "vivant was stopped before a drawing was saved. If you cancel, it is offered again next time.",
+                    "vivant s'est arrêté avant qu'un dessin soit enregistré. Si vous annulez, il sera reproposé la prochaine fois."
+                ),
+                self.answers(
+                    language.pick("Recover", "Récupérer"),
+                    Some(Button::new(language.pick("Discard (Delete)", "Jeter (Suppr)"), Command::Discard)),
+                ),
+            ),
             Question::Cut(rule, kept) => {
                 let all = &self.document.now.population;
                 let (cut, all) = (language.number(&(all - kept.population().min(all.clone()))), language.number(all));

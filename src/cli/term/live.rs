@@ -1,6 +1,7 @@
 //! The app in a terminal: keys in, changed lines out, and the terminal as it was at the end.
 
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
+use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use crossterm::event::{self, KeyCode, KeyEvent, KeyEventKind, KeyModifiers};
@@ -12,6 +13,7 @@ use super::frame::{self, DOTS};
 use crate::app::{App, Event, Key};
 use crate::control::Control;
 use crate::error::{Error, Result};
+use crate::system::on_interrupt;
 
 /// Holds the terminal, and gives it back when it is dropped, even by a panic.
 struct Screen {
@@ -95,11 +97,17 @@ pub fn play(mut app: App, generations: Option<BigUint>) -> Result<()> {
     app.stop_at(end.clone());
     let control = Control::default();
     let signalled = control.clone();
-    _ = ctrlc::set_handler(move || signalled.cancel());
+    on_interrupt(move || signalled.cancel());
     let mut events = || -> io::Result<Vec<String>> {
         let mut screen = Screen::take()?;
         screen.resize(&mut app)?;
+        // Once the terminal is closed, crossterm's wait for a key never returns. So it has a thread that can be left behind.
+        let (typed, input) = channel();
+        std::thread::spawn(move || while typed.send(event::read()).is_ok() {});
         while !control.is_cancelled() {
+            if !io::stdout().is_terminal() {
+                return Err(io::ErrorKind::BrokenPipe.into());
+            }
             app.tick(Instant::now());
             app.take_effects();
             if app.take_redraw() {
@@ -108,10 +116,7 @@ pub fn play(mut app: App, generations: Option<BigUint>) -> Result<()> {
             if end.as_ref().is_some_and(|end| app.shown().generation() >= end) {
                 return Ok(screen.shown[..=usize::from(screen.field.1)].to_vec());
             }
-            match event::poll(Duration::from_millis(if app.is_brisk() { 8 } else { 50 }))?
-                .then(event::read)
-                .transpose()?
-            {
+            match input.recv_timeout(Duration::from_millis(if app.is_brisk() { 8 } else { 50 })).ok().transpose()? {
                 Some(event::Event::Key(key)) if is_quit(key) => break,
                 Some(event::Event::Key(key)) if key.kind != KeyEventKind::Release => {
                     basic_key(key.code).into_iter().for_each(|key| app.handle(Event::Key(key)))

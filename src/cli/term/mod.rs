@@ -11,10 +11,10 @@ use num_bigint::BigUint;
 use super::series::Series;
 use super::{PATTERN_HELP, output};
 use crate::app::App;
-use crate::config::Source;
+use crate::config::{Settings, Source};
 use crate::control::Control;
 use crate::engine::Universe;
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
 use crate::format::text::write_picture;
 use crate::number::parse_count;
 
@@ -33,23 +33,21 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { pattern, gens }: Arguments, mut source: Source) -> Result<()> {
-    if std::io::stdout().is_terminal() {
-        return live::play(App::new(source, pattern)?, gens);
-    }
-    let generations = gens
-        .ok_or(Error::Invalid("the output is not a terminal; say how many generations to print with --gens".into()))?;
     let settings = source.load()?;
-    let start = output::open(&settings, &pattern.unwrap_or(settings.pattern.clone()))?;
-    let series = Series::new(
-        &start,
-        &generations,
-        1u32.into(),
-        (MOST_GRIDS, "grids; `vivant run` goes straight to a generation"),
-    )?;
+    crate::memory::set_limit(settings.limits.memory, 0);
+    if std::io::stdout().is_terminal() {
+        return live::play(Control::default().supervise(|| App::new(source, pattern))?, gens);
+    }
+    Control::default().supervise(|| print_grids(pattern, gens, &settings))
+}
+
+fn print_grids(pattern: Option<PathBuf>, gens: Option<BigUint>, settings: &Settings) -> Result<()> {
+    let generations = gens.ok_or(Fault::NoTerminal)?;
+    let start = output::open(settings, &pattern.unwrap_or(settings.pattern.clone()))?;
+    let series = Series::new(&start, &generations, 1u32.into(), MOST_GRIDS, Fault::ManyGrids { most: MOST_GRIDS })?;
     let (mut universe, control) = (Universe::with_limits(start.clone(), settings.limits), Control::default());
     let printable = |frame: crate::pattern::Rect| {
-        let too_large =
-            || Error::Invalid(format!("a grid of {}x{} cells is too large to print", frame.width, frame.height));
+        let too_large = || Error::from(Fault::LargePrint { width: frame.width.clone(), height: frame.height.clone() });
         (&frame.width * &frame.height <= MOST_CELLS.into()).then(|| frame.clone()).ok_or_else(too_large)
     };
     printable(start.frame())?;

@@ -1,72 +1,80 @@
-//! Raw memory for nodes and leaves.
+//! The memory of the squares, and the handles that name them.
+//!
+//! Nodes fill the arena from the bottom and leaves from the top, so that neither needs a share of its own.
+//! Threads read it and fill it at the same time. That is sound because:
+//!
+//! - every access is checked against the arena's bounds, and any bits are a valid node or leaf;
+//! - only the owner of a [`Vacancy`] writes, only there, and a vacancy is given out once;
+//! - a square's handle leaves its writer through the table, with release ordering, and the square
+//!   never changes after that but for its atomics;
+//! - squares move only under `&mut`, and a collection renames every handle and vacancy that it keeps.
+//!
+//! Debug builds also check that each handle is in use, and of the kind that it is read as.
 #![allow(unsafe_code)]
 
-use std::marker::PhantomData;
 use std::ops::Range;
-use std::sync::atomic::{AtomicBool, AtomicU8, AtomicU32};
+use std::sync::atomic::AtomicU32;
+use std::sync::atomic::Ordering::Relaxed;
 
+use super::handle::{Handle, Quad};
+use super::memo::Memo;
 use crate::engine::pages::{Pages, prefetch};
 use crate::pattern::Leaf;
 
-/// The place of a node or leaf in the arena, in units. 0 is the empty square of every level.
-pub type Handle = u32;
-
-/// The size of a node, in bytes.
+/// The size of a node, in bytes. Handles count in these units.
 pub const UNIT: usize = size_of::<Node>();
 /// The units that a leaf takes.
 pub const LEAF_UNITS: u32 = (size_of::<Leaf>() / UNIT) as u32;
-/// The first handle after the empty node and the empty leaf.
-pub const FIRST: Handle = 2 * LEAF_UNITS;
-/// A result that has not been computed.
-pub const UNKNOWN: Handle = Handle::MAX;
+/// The first unit after the empty node and the empty leaf.
+pub const FIRST: u32 = 2 * LEAF_UNITS;
 
-/// The children of a node: NW, NE, SW, SE.
-pub type Quad = [Handle; 4];
-
-/// A square above the leaves, with what is known of its future. Two fill a cache line.
+/// A square above the leaves. Two fill a cache line.
 #[repr(C, align(32))]
 #[derive(Default)]
 pub struct Node {
-    /// NW, NE, SW, SE.
+    /// Its quarters.
     pub children: Quad,
-    /// The centre, a quarter of the side's length in generations later.
-    pub full: AtomicU32,
-    /// The centre after the shorter step that `epoch` names.
-    pub partial: AtomicU32,
-    /// Which step `partial` belongs to.
-    pub epoch: AtomicU32,
-    /// Whether some thread has undertaken to compute a result.
-    pub claimed: AtomicBool,
-    /// The store's clock when a result was last asked for.
-    pub used: AtomicU8,
-    /// The level, up to 255.
-    pub level: u8,
+    /// What is known of its future.
+    pub memo: Memo,
 }
 
-/// Nodes fill it from the bottom and leaves from the top, so that neither needs a share of its own.
-///
-/// Handles come only from the store, which hands each out once, and writes its contents before
-/// any other thread can learn it. Nodes are read only where a node was written, or
-/// in zeroed memory, and any bits are a valid leaf.
+/// Unused units that one thread may fill.
+#[derive(Default)]
+pub struct Vacancy(Range<u32>);
+
+impl Vacancy {
+    /// The handle of the next square to be written here, if there is room.
+    #[inline(always)]
+    pub fn next(&self) -> Option<Handle> {
+        (!self.0.is_empty()).then_some(Handle::at(self.0.start))
+    }
+
+    /// Keeps the square that was written last, which took so many units.
+    #[inline(always)]
+    pub fn advance(&mut self, units: u32) {
+        self.0.start += units;
+    }
+}
+
+/// Room for squares.
 pub struct Arena {
     pages: Pages<[u8; UNIT]>,
     units: u32,
+    /// The units that nodes have taken from the bottom, and leaves from the top; and both together.
+    taken: [AtomicU32; 2],
+    used: AtomicU32,
 }
 
 impl Arena {
     /// Reserves addresses for this many units, a multiple of [`LEAF_UNITS`].
     pub fn new(units: u32) -> Option<Self> {
-        Some(Self { pages: Pages::new(units as usize + LEAF_UNITS as usize)?, units })
+        let pages = Pages::new(units as usize + 2 * LEAF_UNITS as usize)?;
+        Some(Self { pages, units, taken: [FIRST.into(), 0.into()], used: FIRST.into() })
     }
 
-    /// Switches to huge pages, which small work does not want.
-    pub fn prefer_huge_pages(&self) {
-        self.pages.prefer_huge();
-    }
-
-    /// Has the system prepare the page of a unit, so that the first write there does not wait.
-    pub fn touch(&self, unit: Handle) {
-        self.pages.touch(unit as usize);
+    /// The memory itself, for advice to the system.
+    pub fn pages(&self) -> &Pages<[u8; UNIT]> {
+        &self.pages
     }
 
     /// The number of units.
@@ -74,25 +82,47 @@ impl Arena {
         self.units
     }
 
-    /// Read access, as a value that hot loops can keep in a register.
+    /// The units between the nodes and the leaves.
+    pub fn gap(&self) -> Range<u32> {
+        self.taken[0].load(Relaxed)..self.units - self.taken[1].load(Relaxed)
+    }
+
+    /// Gives out so many units, for leaves or for nodes, unless fewer than `spare` would be left.
+    pub fn take(&self, units: u32, for_leaves: bool, spare: u32) -> Option<Vacancy> {
+        // The total is raised first, so the two ends can never meet.
+        let most = self.units.checked_sub(spare)?.checked_sub(units)?;
+        self.used.try_update(Relaxed, Relaxed, |used| (used <= most).then_some(used + units)).ok()?;
+        let before = self.taken[usize::from(for_leaves)].fetch_add(units, Relaxed);
+        let start = if for_leaves { self.units - before - units } else { before };
+        Some(Vacancy(start..start + units))
+    }
+
+    /// Access, as a value that hot loops can keep in registers.
     #[inline(always)]
     pub fn view(&self) -> View<'_> {
-        View { start: self.pages.start().cast(), arena: PhantomData }
+        View { start: self.pages.start().cast(), units: self.units, arena: self }
     }
 
     /// Writes a node anywhere, during a collection.
-    pub fn overwrite_node(&mut self, handle: Handle, node: Node) {
-        self.view().fill_node(&mut Vacancy(handle..self.units), node);
+    pub fn overwrite_node(&mut self, unit: u32, node: Node) {
+        self.view().fill_node(&mut Vacancy(unit..self.units), node);
     }
 
     /// Writes a leaf anywhere, during a collection.
-    pub fn overwrite_leaf(&mut self, handle: Handle, leaf: &Leaf) {
-        self.view().fill_leaf(&mut Vacancy(handle..self.units), leaf);
+    pub fn overwrite_leaf(&mut self, unit: u32, leaf: &Leaf) {
+        self.view().fill_leaf(&mut Vacancy(unit..self.units), leaf);
     }
 
-    /// Gives the pages of unused units back to the system.
-    pub fn release(&mut self, units: Range<Handle>) {
-        self.pages.release((units.start + LEAF_UNITS) as usize..units.end as usize);
+    /// Makes unused room for nodes read as nodes that nothing needs.
+    pub fn blank(&mut self, vacancy: Vacancy) {
+        vacancy.0.for_each(|unit| self.overwrite_node(unit, Node::default()));
+    }
+
+    /// Takes these units to be the gap, and gives their pages back to the system.
+    pub fn free(&mut self, gap: Range<u32>) {
+        self.pages.release((gap.start + LEAF_UNITS) as usize..gap.end as usize);
+        (self.taken, self.used) =
+            ([gap.start.into(), (self.units - gap.end).into()], (self.units - gap.len() as u32).into());
     }
 }
 
@@ -100,13 +130,14 @@ impl Arena {
 #[derive(Clone, Copy)]
 pub struct View<'a> {
     start: *mut Node,
-    arena: PhantomData<&'a Arena>,
+    units: u32,
+    arena: &'a Arena,
 }
 
 impl<'a> View<'a> {
     #[inline(always)]
     fn node_address(self, handle: Handle) -> *mut Node {
-        self.start.wrapping_add(handle as usize)
+        self.start.wrapping_add(handle.unit() as usize)
     }
 
     /// A leaf lies one leaf past its handle, so that the empty leaf and the empty node are apart.
@@ -118,14 +149,18 @@ impl<'a> View<'a> {
     /// The node at a handle.
     #[inline(always)]
     pub fn node(self, handle: Handle) -> &'a Node {
-        // SAFETY: a handle is in bounds, and its plain fields do not change while the arena is shared.
+        assert!(handle.unit() < self.units);
+        debug_assert!(handle.unit() < self.arena.gap().start, "{handle:?} is no node");
+        // SAFETY: it is in bounds and aligned, and nobody writes a square that has been published. See the top of the file.
         unsafe { &*self.node_address(handle) }
     }
 
     /// The leaf at a handle.
     #[inline(always)]
     pub fn leaf(self, handle: Handle) -> &'a Leaf {
-        // SAFETY: as for `node`.
+        assert!(handle.unit() < self.units);
+        debug_assert!(handle.is_empty() || handle.unit() >= self.arena.gap().end, "{handle:?} is no leaf");
+        // SAFETY: as for `node`. The pages go on for two leaves past the last unit.
         unsafe { &*self.leaf_address(handle) }
     }
 
@@ -142,23 +177,19 @@ impl<'a> View<'a> {
         prefetch(self.leaf_address(handle).wrapping_byte_add(64));
     }
 
-    /// Writes a node at the start of a vacancy, which the caller then shortens or reuses.
+    /// Writes a node at the start of a vacancy, which the caller then advances or reuses.
     #[inline(always)]
     pub fn fill_node(self, vacancy: &mut Vacancy, node: Node) {
-        assert!(!vacancy.0.is_empty());
-        // SAFETY: a vacancy is in bounds, has one owner, and no handle into it has been published.
-        unsafe { self.node_address(vacancy.0.start).write(node) }
+        assert!(vacancy.0.start < vacancy.0.end.min(self.units));
+        // SAFETY: it is in bounds. A vacancy has one owner, and no handle into it has been published.
+        unsafe { self.node_address(Handle::at(vacancy.0.start)).write(node) }
     }
 
     /// [`View::fill_node`] for a leaf.
     #[inline(always)]
     pub fn fill_leaf(self, vacancy: &mut Vacancy, leaf: &Leaf) {
-        assert!(vacancy.0.len() >= LEAF_UNITS as usize);
+        assert!(vacancy.0.start + LEAF_UNITS <= vacancy.0.end.min(self.units));
         // SAFETY: as for `fill_node`.
-        unsafe { self.leaf_address(vacancy.0.start).write(*leaf) }
+        unsafe { self.leaf_address(Handle::at(vacancy.0.start)).write(*leaf) }
     }
 }
-
-/// Unused units that one thread may fill.
-#[derive(Default)]
-pub struct Vacancy(pub Range<Handle>);

@@ -2,53 +2,64 @@
 
 use std::sync::atomic::Ordering::Relaxed;
 
-use super::arena::{FIRST, Handle, LEAF_UNITS, Node, UNKNOWN};
+use super::arena::{FIRST, LEAF_UNITS, Node};
+use super::handle::Handle;
 use super::key::Key;
-use super::store::{Store, TICKS, lock};
+use super::memo::{Memo, Stride};
+use super::store::{Store, TICKS};
 use super::table::{entry, prefetch_home};
-use super::transfer::tree_bytes;
 use crate::control::Control;
 use crate::error::Result;
 use crate::pattern::set_bits;
+
+/// A result is worth more the later it was asked for, and so many ticks more for each of the first levels above the base.
+const TICKS_PER_LEVEL: u8 = 2;
+const LEVELS_THAT_COUNT: u8 = 4;
 
 /// The squares chosen to survive a collection.
 pub struct Marks {
     /// A bit for each unit; a leaf is marked at its first.
     bits: Vec<u64>,
-    /// The lowest handle of a leaf.
-    first_leaf: Handle,
-    /// The units that are marked.
-    units: u32,
-    /// The squares that are marked.
-    entries: usize,
+    /// The lowest unit of a leaf.
+    first_leaf: u32,
+    leaves: u32,
+    nodes: u32,
+    /// The marked nodes whose quarters are still to be marked.
     stack: Vec<Handle>,
+    /// The partial results to keep.
+    partial: Stride,
 }
 
 impl Marks {
-    /// Nothing is marked.
-    pub fn new(store: &Store) -> Self {
+    /// Nothing is marked. Partial results of any other epoch will be forgotten.
+    pub fn new(store: &Store, epoch: u32) -> Self {
         let bits = vec![0; (store.arena.units() as usize).div_ceil(64)];
-        Self { bits, first_leaf: lock(&store.gap).end, units: 0, entries: 0, stack: Vec::new() }
+        Self {
+            bits,
+            first_leaf: store.arena.gap().end,
+            leaves: 0,
+            nodes: 0,
+            stack: Vec::new(),
+            partial: Stride::Partial(epoch),
+        }
     }
 
-    /// The memory that the marked squares would take as a tree.
-    pub fn tree_bytes(&self) -> u64 {
-        let leaves = (self.units as usize - self.entries) / (LEAF_UNITS as usize - 1);
-        tree_bytes((leaves, self.entries - leaves))
+    /// The number of marked leaves, and of marked nodes.
+    pub fn counts(&self) -> (usize, usize) {
+        (self.leaves as usize, self.nodes as usize)
     }
 
     fn has(&self, handle: Handle) -> bool {
-        handle == 0 || self.bits[handle as usize / 64] >> (handle % 64) & 1 == 1
+        handle.is_empty() || self.bits[handle.unit() as usize / 64] >> (handle.unit() % 64) & 1 == 1
     }
 
     fn mark(&mut self, store: &Store, handle: Handle) {
         if !self.has(handle) {
-            self.bits[handle as usize / 64] |= 1 << (handle % 64);
-            self.entries += 1;
-            if handle >= self.first_leaf {
-                self.units += LEAF_UNITS;
+            self.bits[handle.unit() as usize / 64] |= 1 << (handle.unit() % 64);
+            if handle.unit() >= self.first_leaf {
+                self.leaves += 1;
             } else {
-                self.units += 1;
+                self.nodes += 1;
                 store.arena.view().prefetch_node(handle);
                 self.stack.push(handle);
             }
@@ -65,40 +76,34 @@ impl Marks {
         Ok(())
     }
 
-    /// Keeps a node, with its full result and its partial one for this epoch.
-    pub fn keep_solved(&mut self, store: &Store, handle: Handle, epoch: u32, control: &Control) -> Result<()> {
-        let node = store.arena.view().node(handle);
-        if node.full.load(Relaxed) != UNKNOWN {
-            self.mark(store, node.full.load(Relaxed));
-        }
-        if node.epoch.load(Relaxed) == epoch {
-            self.mark(store, node.partial.load(Relaxed));
-        }
+    /// Keeps a node with its results.
+    pub fn keep_solved(&mut self, store: &Store, handle: Handle, control: &Control) -> Result<()> {
+        let results = [Stride::Full, self.partial].map(|stride| store.arena.view().node(handle).memo.result(stride));
+        results.into_iter().filter(|&result| result != Handle::UNKNOWN).for_each(|result| self.mark(store, result));
         self.keep(store, handle, control)
     }
 
     /// How much of the store the marks would fill, from 0 to 1.
     pub fn fullness(&self, store: &Store) -> f64 {
-        (f64::from(self.units) / f64::from(store.capacity().max(1)))
-            .max(self.entries as f64 / store.table.most_entries() as f64)
+        let of_arena = f64::from(self.nodes + self.leaves * LEAF_UNITS) / f64::from(store.capacity().max(1));
+        of_arena.max(f64::from(self.nodes + self.leaves) / store.table.most_entries() as f64)
     }
 
     /// Keeps the results that are likeliest to save work, until the store would be this full.
-    pub fn keep_useful(&mut self, store: &mut Store, fullness: f64, epoch: u32, control: &Control) -> Result<()> {
+    pub fn keep_useful(&mut self, store: &mut Store, fullness: f64, control: &Control) -> Result<()> {
         store.dismiss_workers();
-        let nodes = FIRST..lock(&store.gap).start;
-        // A result is worth more the later it was used, and the more work it stands for.
-        let worth = |node: &Node| match node.used.load(Relaxed) {
+        let worth = |Node { memo, .. }: &Node| match memo.last_asked() {
             0 => 0,
-            used => used + 2 * node.level.saturating_sub(6).min(4),
+            tick => tick + TICKS_PER_LEVEL * memo.level.saturating_sub(6).min(LEVELS_THAT_COUNT),
         };
-        let worths: Vec<u8> = nodes.clone().map(|handle| worth(store.arena.view().node(handle))).collect();
-        for wanted in (1..=TICKS + 8).rev() {
+        let worths: Vec<u8> =
+            (FIRST..store.arena.gap().start).map(|unit| worth(store.arena.view().node(Handle::at(unit)))).collect();
+        for wanted in (1..=TICKS + TICKS_PER_LEVEL * LEVELS_THAT_COUNT).rev() {
             for index in memchr::memrchr_iter(wanted, &worths) {
                 if index % 16 == 0 && self.fullness(store) >= fullness {
                     return Ok(());
                 }
-                self.keep_solved(store, nodes.start + index as u32, epoch, control)?;
+                self.keep_solved(store, Handle::at(FIRST + index as u32), control)?;
             }
         }
         Ok(())
@@ -122,84 +127,67 @@ impl Moves {
 
     #[inline]
     fn destination(&self, handle: Handle) -> Handle {
-        let word = handle as usize / 64;
-        let rank = self.ranks[word] + (self.marks.bits[word] & ((1 << (handle % 64)) - 1)).count_ones();
-        match handle {
-            0 => 0,
-            _ if handle < self.marks.first_leaf => FIRST + rank,
-            _ => self.units - (self.marks.entries as u32 - rank) * LEAF_UNITS,
+        let (unit, Marks { bits, first_leaf, leaves, nodes, .. }) = (handle.unit(), &self.marks);
+        let rank = self.ranks[unit as usize / 64] + (bits[unit as usize / 64] & ((1 << (unit % 64)) - 1)).count_ones();
+        match unit {
+            0 => Handle::EMPTY,
+            _ if unit < *first_leaf => Handle::at(FIRST + rank),
+            _ => Handle::at(self.units - (nodes + leaves - rank) * LEAF_UNITS),
         }
     }
 
     /// The new handle of a square, if it was kept.
-    pub fn result(&self, handle: Handle) -> Option<Handle> {
-        (handle != UNKNOWN && self.marks.has(handle)).then(|| self.destination(handle))
+    pub fn renamed(&self, handle: Handle) -> Option<Handle> {
+        (handle != Handle::UNKNOWN && self.marks.has(handle)).then(|| self.destination(handle))
     }
 
-    fn moved(&self, node: &Node, epoch: u32) -> Node {
-        let partial = if node.epoch.load(Relaxed) == epoch { self.result(node.partial.load(Relaxed)) } else { None };
-        Node {
-            children: node.children.map(|child| self.destination(child)),
-            full: self.result(node.full.load(Relaxed)).unwrap_or(UNKNOWN).into(),
-            partial: partial.unwrap_or(0).into(),
-            epoch: partial.map_or(0, |_| epoch).into(),
-            level: node.level,
-            ..Node::default()
+    fn moved(&self, node: &Node) -> Node {
+        let memo = Memo::new(node.memo.level.into());
+        for stride in [Stride::Full, self.marks.partial] {
+            self.renamed(node.memo.result(stride)).into_iter().for_each(|result| memo.resolve(stride, result));
         }
+        Node { children: node.children.map(|child| self.destination(child)), memo }
     }
 }
 
 impl Store {
     /// Drops every square that is not marked, and says where the others went. The table must then be filled anew.
-    pub fn compact(&mut self, marks: Marks, epoch: u32) -> Moves {
+    pub fn compact(&mut self, marks: Marks) -> Moves {
         self.dismiss_workers();
         let (units, first_leaf) = (self.arena.units(), marks.first_leaf);
         let moves = Moves::new(marks, units);
-        let marked = |word: usize| set_bits(moves.marks.bits[word]).map(move |bit| (word * 64 + bit) as Handle);
-        let mut gap = FIRST..units;
-        for word in 0..=((first_leaf as usize - 1) / 64) {
-            for handle in marked(word).filter(|&handle| handle < first_leaf) {
-                let node = moves.moved(self.arena.view().node(handle), epoch);
-                self.arena.overwrite_node(gap.start, node);
-                gap.start += 1;
-            }
+        let (bits, mut gap) = (moves.marks.bits.iter().zip((0..units).step_by(64)), FIRST..units);
+        let upward = bits.clone().flat_map(|(&word, first)| set_bits(word).map(move |bit| first + bit as u32));
+        for unit in upward.take_while(|&unit| unit < first_leaf) {
+            let node = moves.moved(self.arena.view().node(Handle::at(unit)));
+            self.arena.overwrite_node(gap.start, node);
+            gap.start += 1;
         }
-        for word in (first_leaf as usize / 64..moves.ranks.len()).rev() {
-            let leaves = set_bits(moves.marks.bits[word].reverse_bits()).map(|bit| (word * 64 + 63 - bit) as Handle);
-            for handle in leaves.filter(|&handle| handle >= first_leaf) {
-                gap.end -= LEAF_UNITS;
-                let leaf = *self.arena.view().leaf(handle);
-                self.arena.overwrite_leaf(gap.end, &leaf);
-            }
+        let downward =
+            bits.rev().flat_map(|(word, first)| set_bits(word.reverse_bits()).map(move |bit| first + 63 - bit as u32));
+        for unit in downward.take_while(|&unit| unit >= first_leaf) {
+            let leaf = *self.arena.view().leaf(Handle::at(unit));
+            gap.end -= LEAF_UNITS;
+            self.arena.overwrite_leaf(gap.end, &leaf);
         }
-        self.arena.release(gap.clone());
-        *lock(&self.gap) = gap.clone();
-        self.survivors = self.used();
-        (self.clock, self.is_indexed) = (1.into(), false);
+        self.arena.free(gap);
+        (self.survivors, self.clock, self.is_indexed) = (self.used(), 1.into(), false);
         moves
     }
 
     /// Fills the table anew, just after [`Store::compact`].
     pub fn reindex(&mut self, control: &Control) -> Result<()> {
-        let (gap, units) = (lock(&self.gap).clone(), self.arena.units());
+        let (gap, arena) = (self.arena.gap(), self.arena.view());
         for part in self.table.chunks(1 << 16) {
             control.check()?;
             part.iter().for_each(|slot| slot.store(0, Relaxed));
         }
         self.insert_empty_squares();
-        self.index((FIRST..gap.start).map(|handle| (self.arena.view().node(handle).children.hash(), handle)), control)?;
-        self.index(
-            (gap.end..units).step_by(LEAF_UNITS as usize).map(|handle| (self.arena.view().leaf(handle).hash(), handle)),
-            control,
-        )?;
-        self.is_indexed = true;
-        Ok(())
-    }
-
-    /// Enters squares in the table, each a few turns after its slot was asked for.
-    fn index(&self, squares: impl Iterator<Item = (u32, Handle)>, control: &Control) -> Result<()> {
+        let nodes = (FIRST..gap.start).map(Handle::at).map(|node| (arena.node(node).children.hash(), node));
+        let leaves = (gap.end..self.arena.units()).step_by(LEAF_UNITS as usize).map(Handle::at);
+        // Each goes in a few turns after its slot was asked for.
         let mut waiting = [0; 16];
-        for (turn, (hash, handle)) in squares.enumerate() {
+        for (turn, (hash, handle)) in nodes.chain(leaves.map(|leaf| (arena.leaf(leaf).hash(), leaf))).enumerate() {
             if turn % 1024 == 0 {
                 control.check()?;
             }
@@ -210,6 +198,7 @@ impl Store {
             }
         }
         waiting.into_iter().filter(|&entry| entry != 0).for_each(|entry| self.table.insert(entry));
+        self.is_indexed = true;
         Ok(())
     }
 }

@@ -8,6 +8,8 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicUsize};
 use std::time::Duration;
 
+use rayon::ThreadPool;
+
 use super::store::lock;
 
 /// For each thread of the crew, the nodes that some work must stand for to be worth splitting.
@@ -28,6 +30,21 @@ impl<W> Crew<W> {
     /// A crew of so many threads, none of which waits yet.
     pub fn new(threads: usize) -> Self {
         Self { threads, offers: Mutex::default(), offered: 0.into(), idle: 0.into(), dismissed: false.into() }
+    }
+
+    /// Runs `lead` on this thread, and `help` on the other threads of a pool if there is one.
+    ///
+    /// The crew is dismissed as soon as one of them ends, even by a panic, so that nobody waits for it in vain.
+    pub fn work<T>(&self, pool: Option<&ThreadPool>, lead: impl FnOnce() -> T, help: impl Fn() + Sync) -> T
+    where
+        W: Send,
+    {
+        let dismissing = || scopeguard::guard((), |()| self.dismiss());
+        let Some(pool) = pool else { return lead() };
+        pool.in_place_scope(|scope| {
+            (1..pool.current_num_threads()).for_each(|_| scope.spawn(|_| drop((dismissing(), help()))));
+            (dismissing(), lead()).1
+        })
     }
 
     /// Whether some thread would gain by taking half of the work of so many nodes.
@@ -80,5 +97,18 @@ impl<W> Crew<W> {
     /// Whether the pass is over.
     pub fn is_dismissed(&self) -> bool {
         self.dismissed.load(Relaxed)
+    }
+}
+
+#[test]
+fn a_panic_in_any_thread_ends_the_wait_of_the_others() {
+    let pool = rayon::ThreadPoolBuilder::new().num_threads(3).build().unwrap();
+    for leader_panics in [true, false] {
+        let crew = Crew::<()>::new(3);
+        let act = |panics: bool| assert!(!panics && crew.wait(0, || false, || ()).is_none(), "on purpose");
+        let work = || crew.work(Some(&pool), || act(leader_panics), || act(!leader_panics));
+        assert!(
+            crate::control::survive(|| (work(), Ok(())).1).is_err_and(|error| error.to_string().contains("on purpose"))
+        );
     }
 }

@@ -1,6 +1,8 @@
 //! The two kinds of square that the store interns: nodes, by their children, and leaves.
 
-use super::arena::{Handle, LEAF_UNITS, Node, Quad, UNKNOWN, Vacancy, View};
+use super::arena::{LEAF_UNITS, Node, Vacancy, View};
+use super::handle::{Handle, Quad};
+use super::memo::Memo;
 use crate::pattern::Leaf;
 
 /// What can be interned.
@@ -26,18 +28,13 @@ pub trait Key: PartialEq {
     }
 }
 
-#[inline(always)]
-fn halves(words: &[u32; 4]) -> [u64; 2] {
-    [0, 2].map(|at| u64::from(words[at]) | u64::from(words[at + 1]) << 32)
-}
-
 impl Key for Quad {
     const KIND: usize = 0;
     const UNITS: u32 = 1;
 
     #[inline(always)]
     fn mix(&self) -> u64 {
-        let [north, south] = halves(self);
+        let [north, south] = [0, 2].map(|at| u64::from(self[at].unit()) | u64::from(self[at + 1].unit()) << 32);
         north.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(south.wrapping_mul(0xc2b2_ae3d_27d4_eb4f))
     }
     #[inline(always)]
@@ -50,10 +47,7 @@ impl Key for Quad {
     }
     #[inline(always)]
     fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, level: u32) {
-        arena.fill_node(
-            vacancy,
-            Node { children: *self, full: UNKNOWN.into(), level: level.min(255) as u8, ..Node::default() },
-        );
+        arena.fill_node(vacancy, Node { children: *self, memo: Memo::new(level) });
     }
 }
 

@@ -1,13 +1,53 @@
-//! Hashlife on the infinite plane. docs/architecture.md explains the algorithm and the memory layout.
+//! Hashlife, on the infinite plane.
 //!
-//! Growing the table and collecting garbage never happen inside the recursion. When the store is
-//! full the recursion unwinds, the store makes room, and the step starts again from the top, where
-//! it finds its results so far in the nodes.
+//! # The algorithm
+//!
+//! A *node* of level k is a square of side 2^k, made of four squares of level k − 1, down to *leaves* of
+//! 32×32 cells. Equal squares are one node, found through a hash table, and named by a `Handle`.
+//!
+//! No influence travels faster than a cell a generation, so a node determines its own centre
+//! 2^(k − 2) generations later. That is its *result*. It takes two half-steps: the results of the nine
+//! overlapping squares of half the side, then those of the four squares that these make up. Results are
+//! remembered, so whatever repeats in space or in time is computed once (`solve`).
+//!
+//! A *leap* advances the root by any number of generations at once. Each node on the way goes either a full
+//! stride, or the leap's length modulo its stride. The second kind of result holds only for that length,
+//! so it is marked with an *epoch*: a number that changes when the length does (`memo`).
+//!
+//! The time goes to cache misses. So the recursion takes a batch of nodes of one level at once,
+//! and asks for all their memory before it reads any (`pass`, `store`).
+//!
+//! # Threads
+//!
+//! - The table is lock-free. A thread writes a new square where nobody looks, then publishes its
+//!   handle with one exchange. If that fails, it looks again, and may find the same square (`table`).
+//! - A thread *claims* the nodes that it will solve, and stores each result before it lets go. A claim only
+//!   saves work: if two threads take the same one, they find the same handle.
+//! - A thread that needs a node that another has claimed waits, and meanwhile takes batches that others
+//!   offer, of that level or below. A wait is always for a lower level than any that its thread holds, so
+//!   waits cannot form a circle (`crew`).
+//!
+//! # Making room
+//!
+//! Squares move, and the table grows, only between two *passes*, when no thread is at work:
+//!
+//! 1. A thread that finds the store full dismisses the crew, and every recursion unwinds.
+//! 2. On its way out, each level releases its claims and *pins* the nodes that it was working on.
+//! 3. The table doubles if it may. Otherwise a collection keeps the root, the pins with their results, and then
+//!    the results that are most recent and stand for most work. It forgets other epochs (`collect`).
+//! 4. The next pass starts from the root again, and finds its results so far in the nodes.
+//!
+//! A cancelled leap ends in the same way, so the root is always a whole generation.
 
 mod arena;
+mod atomic;
 mod collect;
 mod crew;
+mod handle;
 mod key;
+mod memo;
+#[cfg(test)]
+mod models;
 mod pass;
 mod root;
 mod solve;
@@ -15,6 +55,7 @@ mod store;
 mod table;
 mod transfer;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::{Arc, Mutex};
 
 use ahash::AHashMap;
@@ -26,11 +67,13 @@ use super::{Engine, Sight, Tools, Turn};
 use crate::control::Control;
 use crate::error::{Error, Result};
 use crate::pattern::{Builder, Cells, LEAF_LEVEL, Rect};
-use arena::{Handle, UNIT};
+use arena::UNIT;
 use collect::Marks;
 use crew::Crew;
+use handle::Handle;
 use pass::{Pass, Stop};
 use root::Root;
+use solve::{LEVEL_BYTES, LEVEL_BYTES_PER_NODE};
 use store::{Full, Store, lock};
 use transfer::{Import, Twin, export, glimpse, tree_bytes};
 
@@ -45,8 +88,8 @@ const KEPT_WHILE_WATCHED: f64 = 4e6;
 /// A viewer's pause comes just after a frame if the store is this full, and not on top of a long leap.
 const NEARLY_FULL: f64 = 0.85;
 /// Past this fullness, collections would come too often to be of use.
-const CHOKED: f64 = 0.9;
-/// Memory that a pattern's own tree may take beside the limit.
+const TOO_FULL: f64 = 0.9;
+/// Memory that a pattern's own tree may take beside the limit, and as much again for the recursion.
 const SLACK: u64 = 8 << 20;
 /// A tree of fewer new bytes is made in less time than a frame.
 const QUICK_TREE: u64 = 4 << 20;
@@ -95,7 +138,7 @@ impl Hashlife {
         if !self.store.wants_larger_table() {
             return self.collect_useful(pinned, turn);
         }
-        self.store.arena.prefer_huge_pages();
+        self.store.arena.pages().prefer_huge();
         let pool = self.tools.workers.pool(self.store.used() as usize >= 16 * LONG_STEP);
         self.store.table.grow(pool, control).ok_or(self.tools.limits.exceeded())?;
         self.store.is_indexed = !control.is_cancelled();
@@ -107,15 +150,15 @@ impl Hashlife {
         let control = turn.control;
         let mut marks = self.needed(pinned, control)?;
         let needed = marks.fullness(&self.store);
-        if needed > CHOKED {
+        if needed > TOO_FULL {
             return Ok(false);
         }
-        let mut fullness = KEPT.max(needed + (CHOKED - needed) / 4.0);
+        let mut fullness = KEPT.max(needed + (TOO_FULL - needed) / 4.0);
         if turn.audience() != Audience::Nobody {
             fullness = fullness.min(needed + KEPT_WHILE_WATCHED / f64::from(self.store.capacity()));
         }
-        marks.keep_useful(&mut self.store, fullness, self.epoch, control)?;
-        if marks.fullness(&self.store) > CHOKED {
+        marks.keep_useful(&mut self.store, fullness, control)?;
+        if marks.fullness(&self.store) > TOO_FULL {
             marks = self.needed(pinned, control)?;
         }
         self.collect(marks, control).map(|()| true)
@@ -128,16 +171,17 @@ impl Hashlife {
 
     /// Marks the root, and `pinned` with their results.
     fn needed(&self, pinned: &[Handle], control: &Control) -> Result<Marks> {
-        let mut marks = Marks::new(&self.store);
+        let mut marks = Marks::new(&self.store, self.epoch);
         marks.keep(&self.store, self.root.handle, control)?;
-        pinned.iter().try_for_each(|&node| marks.keep_solved(&self.store, node, self.epoch, control))?;
+        pinned.iter().try_for_each(|&node| marks.keep_solved(&self.store, node, control))?;
         Ok(marks)
     }
 
     fn collect(&mut self, marks: Marks, control: &Control) -> Result<()> {
-        let moves = self.store.compact(marks, self.epoch);
-        self.root.handle = moves.result(self.root.handle).expect("the root is always kept");
-        self.twin = self.twin.take().and_then(|twin| Some(Twin { handle: moves.result(twin.handle)?, ..twin }));
+        let moves = self.store.compact(marks);
+        self.tools.tally.collections.fetch_add(1, Relaxed);
+        self.root.handle = moves.renamed(self.root.handle).expect("the root is always kept");
+        self.twin = self.twin.take().and_then(|twin| Some(Twin { handle: moves.renamed(twin.handle)?, ..twin }));
         self.counted = AHashMap::new();
         self.store.reindex(control)
     }
@@ -167,9 +211,24 @@ impl Hashlife {
         }
     }
 
+    /// The recursion's own memory grows with its depth. Returns the batch and the threads that leave it a small share.
+    fn make_room_for_recursion(&mut self, levels: u32) -> Result<(usize, usize)> {
+        let (memory, threads) = (self.tools.limits.memory, self.tools.workers.count());
+        let bytes = |batch: usize, threads: usize| {
+            u64::from(levels) * (LEVEL_BYTES + batch as u64 * LEVEL_BYTES_PER_NODE) * threads as u64
+        };
+        let choices = (0..=BATCH.ilog2()).rev().map(|power| (1 << power, threads));
+        let (batch, threads) =
+            choices.into_iter().find(|&(batch, threads)| bytes(batch, threads) <= SLACK + memory / 8).unwrap_or((1, 1));
+        let needed = bytes(batch, threads).saturating_sub(SLACK);
+        self.store.reserved =
+            self.store.reserved.saturating_add(u32::try_from(needed / UNIT as u64).unwrap_or(u32::MAX));
+        if self.store.capacity() == 0 { Err(self.tools.limits.exceeded()) } else { Ok((batch, threads)) }
+    }
+
     /// Advances the root by any number of generations in one pass, or leaves it as it was.
     fn leap(&mut self, generations: &BigUint, turn: &Turn) -> Result<()> {
-        if self.root.handle == 0 {
+        if self.root.handle.is_empty() {
             return Ok(());
         }
         let odd = self.odd && self.tools.kernel.alternates();
@@ -185,17 +244,18 @@ impl Hashlife {
         // The cells must lie in the middle quarter, and have no time to leave the middle half.
         self.narrow();
         let level = (self.root.level + 2).max((generations - 1u32).bits() as u32 + 3);
+        let (mut batch, threads) = self.make_room_for_recursion(level)?;
         while self.root.level < level {
             turn.check()?;
             self.change_root(turn, Root::widened)?;
         }
-        let (tools, mut batch, mut is_long) = (self.tools.clone(), BATCH, false);
+        let (tools, first_batch, mut is_long) = (self.tools.clone(), batch, false);
         loop {
-            let (store, kernel, epoch, threads) = (&self.store, &tools.kernel, self.epoch, tools.limits.thread_count());
-            let pool = tools.workers.pool(is_long && batch == BATCH);
-            let budget = if !is_long && threads > 1 { (LONG_STEP / kernel.cost()) as u64 } else { u64::MAX };
+            let (store, epoch) = (&self.store, self.epoch);
+            let pool = tools.workers.pool(is_long && batch == first_batch);
+            let budget = if !is_long && threads > 1 { (LONG_STEP / tools.kernel.cost()) as u64 } else { u64::MAX };
             let (pinned, crew) = (Mutex::default(), Crew::new(threads));
-            let pass = Pass { store, kernel, generations, epoch, odd, batch, budget, turn, pinned, crew };
+            let pass = Pass { store, tools: &tools, generations, epoch, odd, batch, budget, turn, pinned, crew };
             match pass.centre(self.root.handle, level, pool) {
                 Ok(centre) => {
                     self.root = self.root.centre(centre);
@@ -246,6 +306,7 @@ impl Engine for Hashlife {
             self.collect_useful(&[], turn)?;
         }
         while !left.is_zero() {
+            self.prepare(turn)?;
             // If rules alternate, full results are an even number of generations, and all start from an even one.
             let generations = match self.tools.kernel.alternates() {
                 true if self.odd || left.bits() == 1 => BigUint::from(1u32),
@@ -264,7 +325,7 @@ impl Engine for Hashlife {
         if self.store.bytes() + tree_bytes((0, self.store.used() as usize)) <= room {
             return Ok(());
         }
-        let bytes = self.needed(&[], turn.control)?.tree_bytes();
+        let bytes = tree_bytes(self.needed(&[], turn.control)?.counts());
         if self.store.bytes() + bytes > room && self.store.bytes() / 2 + bytes <= room {
             self.collect_useful(&[], turn)?;
         }

@@ -1,18 +1,16 @@
-//! One attempt at a step: which nodes lack a result, in what batches they are solved, and by whom.
+//! One attempt at a leap: which nodes lack a result, in what batches they are solved, and by whom.
 
-use std::hint::select_unpredictable;
 use std::sync::Mutex;
-use std::sync::atomic::AtomicBool;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::Relaxed;
 
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 
-use super::arena::{Handle, Node, UNKNOWN};
 use super::crew::Crew;
+use super::handle::Handle;
+use super::memo::Stride;
 use super::store::{Full, Store, Worker, lock};
-use crate::engine::Turn;
-use crate::engine::kernel::Kernel;
+use crate::engine::{Tools, Turn};
 
 /// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
 pub enum Stop {
@@ -28,15 +26,6 @@ impl From<Full> for Stop {
     fn from(_: Full) -> Self {
         Self::Full
     }
-}
-
-/// How far a node of level k is advanced.
-#[derive(Clone, Copy, PartialEq)]
-pub enum Stride {
-    /// 2^(k − 2) generations.
-    Full,
-    /// The pass's generations modulo 2^(k − 2), which is not zero.
-    Partial,
 }
 
 /// The part of the whole pass that some work stands for.
@@ -71,12 +60,12 @@ pub struct Pass<'a> {
     /// The squares and their results.
     pub store: &'a Store,
     /// The rule.
-    pub kernel: &'a Kernel,
-    /// The length of the step.
+    pub tools: &'a Tools,
+    /// The length of the leap.
     pub generations: &'a BigUint,
     /// The mark of partial results for this length.
     pub epoch: u32,
-    /// Whether the step starts with the rule for odd generations.
+    /// Whether the leap starts with the rule for odd generations.
     pub odd: bool,
     /// The most nodes to solve together.
     pub batch: usize,
@@ -91,24 +80,21 @@ pub struct Pass<'a> {
 }
 
 impl Pass<'_> {
-    /// The centre of the root after the whole step, with the help of a pool's threads if there is one.
+    /// The centre of the root after the whole leap, with the help of a pool's threads if there is one.
     pub fn centre(&self, root: Handle, level: u32, pool: Option<&ThreadPool>) -> Result<Handle, Stop> {
-        self.store.arena.view().node(0).epoch.store(self.epoch, Relaxed);
-        let task = Task { level, stride: Stride::Partial, share: Share { start: 0.0, size: 1.0 } };
-        let lead = |worker: &mut Worker| {
-            let mut centre = [0];
-            worker.solved = 0;
-            let outcome = self.results(worker, &[root], task, &mut centre);
-            self.crew.dismiss();
-            outcome.map(|()| centre[0])
+        let stride = Stride::Partial(self.epoch);
+        self.store.arena.view().node(Handle::EMPTY).memo.resolve(stride, Handle::EMPTY);
+        let lead = || {
+            self.store.with_worker(pool.is_some(), |worker| {
+                let (mut centre, task) =
+                    ([Handle::UNKNOWN], Task { level, stride, share: Share { start: 0.0, size: 1.0 } });
+                worker.solved = 0;
+                self.results(worker, &[root], task, &mut centre).map(|()| centre[0])
+            })
         };
-        let Some(pool) = pool else { return self.store.with_worker(false, lead) };
-        let outcome = pool.in_place_scope(|scope| {
-            for _ in 1..pool.current_num_threads() {
-                scope.spawn(|_| _ = self.store.with_worker(true, |worker| self.help(worker, u32::MAX, || false)));
-            }
-            self.store.with_worker(true, lead)
-        });
+        let outcome = self
+            .crew
+            .work(pool, lead, || _ = self.store.with_worker(true, |worker| self.help(worker, u32::MAX, || false)));
         while let Some((jobs, _)) = self.crew.take(u32::MAX) {
             self.abandon(&jobs);
         }
@@ -127,13 +113,14 @@ impl Pass<'_> {
     #[cold]
     fn abandon(&self, nodes: &[Handle]) {
         self.crew.dismiss();
-        nodes.iter().for_each(|&node| self.store.arena.view().node(node).claimed.store(false, Relaxed));
+        nodes.iter().for_each(|&node| self.store.arena.view().node(node).memo.release());
         lock(&self.pinned).extend(nodes);
     }
 
     /// Solves what threads offer, up to a level, until `is_over`.
     fn help(&self, worker: &mut Worker, level: u32, is_over: impl Fn() -> bool) -> Result<(), Stop> {
         while let Some((jobs, task)) = self.crew.wait(level, &is_over, || self.store.touch_next_pages()) {
+            self.tools.tally.shared.fetch_add(1, Relaxed);
             self.solve_all(worker, &jobs, task).inspect_err(|_| self.abandon(&jobs))?;
         }
         self.check()
@@ -147,62 +134,36 @@ impl Pass<'_> {
         task: Task,
         results: &mut [Handle],
     ) -> Result<(), Stop> {
-        let epoch = self.epoch;
-        let partial =
-            |node: &Node| if node.epoch.load(Acquire) == epoch { 0 } else { UNKNOWN } | node.partial.load(Relaxed);
-        match task.stride {
-            Stride::Full => self.results_by(worker, nodes, task, results, |node| node.full.load(Acquire)),
-            Stride::Partial => self.results_by(worker, nodes, task, results, partial),
-        }
-    }
-
-    fn results_by(
-        &self,
-        worker: &mut Worker,
-        nodes: &[Handle],
-        task: Task,
-        results: &mut [Handle],
-        known: impl Fn(&Node) -> Handle,
-    ) -> Result<(), Stop> {
         let (arena, clock) = (self.store.arena.view(), self.store.clock.load(Relaxed));
-        worker.with_scratch(2 * nodes.len(), |worker, scratch| {
-            let (missing, jobs) = scratch.split_at_mut(nodes.len());
-            // Hits and misses come at random, so they are sorted without a branch.
-            let mut count = 0;
-            for ((&handle, result), index) in nodes.iter().zip(&mut *results).zip(0..) {
-                let node = arena.node(handle);
-                if node.used.load(Relaxed) != clock {
-                    node.used.store(clock, Relaxed);
-                }
-                *result = known(node);
-                missing[count] = index;
-                count += usize::from(*result == UNKNOWN);
+        let memo = |index: u32| &arena.node(nodes[index as usize]).memo;
+        let (mut missing, mut jobs) = (worker.indices.take(nodes.len()), worker.handles.take(nodes.len()));
+        // Hits and misses come at random, so each index is listed, and kept only if it is a miss. That takes no branch.
+        let mut count = 0;
+        for (result, index) in results[..nodes.len()].iter_mut().zip(0..) {
+            memo(index).ask_at(clock);
+            (*result, missing[count]) = (memo(index).result(task.stride), index);
+            count += usize::from(*result == Handle::UNKNOWN);
+        }
+        while count > 0 {
+            let mut claimed = 0;
+            for &index in &missing[..count] {
+                jobs[claimed] = nodes[index as usize];
+                claimed += usize::from(memo(index).claim());
             }
-            while count > 0 {
-                // Two threads may claim one node at once. Both then solve it, to the same result.
-                let (spare, mut claimed) = (AtomicBool::new(false), 0);
-                for &index in &missing[..count] {
-                    let node = arena.node(nodes[index as usize]);
-                    let is_free = !node.claimed.load(Relaxed);
-                    select_unpredictable(is_free, &node.claimed, &spare).store(true, Relaxed);
-                    jobs[claimed] = nodes[index as usize];
-                    claimed += usize::from(is_free);
-                }
-                let awaited = arena.node(nodes[missing[0] as usize]);
-                match claimed {
-                    0 => self.help(worker, task.level, || !awaited.claimed.load(Acquire)),
-                    _ => self.solve_all(worker, &jobs[..claimed], task),
-                }
-                .inspect_err(|_| self.abandon(nodes))?;
-                for at in 0..std::mem::take(&mut count) {
-                    let index = missing[at];
-                    results[index as usize] = known(arena.node(nodes[index as usize]));
-                    missing[count] = index;
-                    count += usize::from(results[index as usize] == UNKNOWN);
-                }
+            match claimed {
+                0 => self.help(worker, task.level, || !memo(missing[0]).is_claimed()),
+                _ => self.solve_all(worker, &jobs[..claimed], task),
             }
-            Ok(())
-        })
+            .inspect_err(|_| self.abandon(nodes))?;
+            for at in 0..std::mem::take(&mut count) {
+                let index = missing[at];
+                (results[index as usize], missing[count]) = (memo(index).result(task.stride), index);
+                count += usize::from(results[index as usize] == Handle::UNKNOWN);
+            }
+        }
+        worker.indices.give_back(missing);
+        worker.handles.give_back(jobs);
+        Ok(())
     }
 
     /// Solves claimed nodes in even batches, but leaves some of them to any thread that is idle.

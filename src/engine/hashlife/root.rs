@@ -5,7 +5,8 @@ use std::array;
 use ahash::AHashMap;
 use num_bigint::{BigInt, BigUint};
 
-use super::arena::{Handle, Quad, View};
+use super::arena::View;
+use super::handle::{Handle, Quad};
 use super::store::{Full, Store};
 use crate::pattern::walk::{Square, fold, margins};
 use crate::pattern::{Cells, EXACT_LEVEL, LEAF_LEVEL, Rect};
@@ -29,8 +30,8 @@ impl Root {
 
     /// The number of live cells. `counted` remembers it for the nodes that are small enough.
     pub fn population(&self, arena: View<'_>, counted: &mut AHashMap<Handle, u64>) -> BigUint {
-        let known = |level, handle| {
-            (handle == 0 || level <= EXACT_LEVEL).then(|| BigUint::from(count(arena, level, handle, counted)))
+        let known = |level, handle: Handle| {
+            (handle.is_empty() || level <= EXACT_LEVEL).then(|| BigUint::from(count(arena, level, handle, counted)))
         };
         fold(
             self.level,
@@ -46,8 +47,8 @@ impl Root {
 
     /// The smallest rectangle that holds every live cell.
     pub fn bounds(&self, arena: View<'_>) -> Option<Rect> {
-        (self.handle != 0).then(|| {
-            let split = |handle| arena.node(handle).children.map(|child| (child != 0).then_some(child));
+        (!self.handle.is_empty()).then(|| {
+            let split = |handle| arena.node(handle).children.map(|child| (!child.is_empty()).then_some(child));
             let margins = margins(self.level, self.handle, LEAF_LEVEL, split, |leaf| arena.leaf(leaf).margins());
             Rect::inside_square(&self.corner[0], &self.corner[1], self.level, margins)
         })
@@ -65,8 +66,9 @@ impl Root {
     /// The same cells in the middle of a square with twice the side.
     pub fn widened(&self, store: &Store) -> Result<Self, Full> {
         let children = store.arena.view().node(self.handle).children;
-        let quarters: [Quad; 4] =
-            array::from_fn(|quarter| array::from_fn(|part| if part == 3 - quarter { children[quarter] } else { 0 }));
+        let quarters: [Quad; 4] = array::from_fn(|quarter| {
+            array::from_fn(|part| if part == 3 - quarter { children[quarter] } else { Handle::EMPTY })
+        });
         let quarters = store.intern_all(&quarters, self.level)?;
         let handle = store.intern_all(quarters.as_chunks::<4>().0, self.level + 1)?[0];
         Ok(Self {
@@ -83,7 +85,7 @@ impl Root {
         }
         let quarters =
             store.arena.view().node(self.handle).children.map(|child| store.arena.view().node(child).children);
-        if (0..16).any(|part| part % 4 != 3 - part / 4 && quarters[part / 4][part % 4] != 0) {
+        if (0..16).any(|part| part % 4 != 3 - part / 4 && !quarters[part / 4][part % 4].is_empty()) {
             return Ok(None);
         }
         let centre: Quad = array::from_fn(|quarter| quarters[quarter][3 - quarter]);
@@ -93,7 +95,7 @@ impl Root {
 
 /// The live cells of a square of at most [`EXACT_LEVEL`].
 pub fn count(arena: View<'_>, level: u32, handle: Handle, counted: &mut AHashMap<Handle, u64>) -> u64 {
-    if handle == 0 {
+    if handle.is_empty() {
         return 0;
     }
     if level == LEAF_LEVEL {

@@ -1,50 +1,50 @@
 //! The hashlife recursion, on batches of nodes of one level.
 
 use std::array;
-use std::sync::atomic::Ordering::{Relaxed, Release};
 
-use super::arena::{Handle, Quad};
-use super::pass::{Pass, Stop, Stride, Task};
+use super::handle::{Handle, Quad};
+use super::memo::Stride;
+use super::pass::{Pass, Stop, Task};
 use super::store::{Full, Worker, lock};
 use crate::pattern::LEAF_LEVEL;
 
 /// The level of a square of four leaves, which the kernel advances directly.
 const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
+/// The generations of a full stride at that level.
+const BASE_STRIDE: u32 = 1 << (BASE_LEVEL - 2);
+/// The squares that go through the kernel together, so that their results are still in the cache when they are interned.
+const KERNEL_BATCH: usize = 128;
+/// The handles that advancing one node needs: the keys and handles of five straddling squares, then nine squares and their results.
+const HANDLES_PER_NODE: usize = 5 * 4 + 5 + 9 + 9;
+/// The memory that the recursion takes at each level: stack, and for each node of a batch, lists that may have grown to twice their need.
+pub const LEVEL_BYTES: u64 = 2400;
+/// See [`LEVEL_BYTES`].
+pub const LEVEL_BYTES_PER_NODE: u64 = 2 * size_of::<Handle>() as u64 * (HANDLES_PER_NODE as u64 + 5 + 2 * 9);
 
 impl Pass<'_> {
     /// Computes and stores the results of one batch.
     pub(super) fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
         self.check()?;
         self.turn.report(task.share.start);
-        let arena = self.store.arena.view();
-        worker.with_scratch(5 * jobs.len(), |worker, mut scratch| {
-            let results = carve::<1>(&mut scratch, jobs.len()).as_flattened_mut();
-            let squares = carve::<4>(&mut scratch, jobs.len());
-            squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
-            if task.level == BASE_LEVEL {
-                let low_digit = self.generations.iter_u32_digits().next().unwrap_or(0);
-                self.advance_leaves(
-                    worker,
-                    squares,
-                    if task.stride == Stride::Full { 16 } else { low_digit % 16 },
-                    results,
-                )?;
-            } else {
-                // The recursion is as deep as the generation count is long.
-                stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;
-            }
-            for (node, &result) in jobs.iter().map(|&job| arena.node(job)).zip(&*results) {
-                match task.stride {
-                    Stride::Full => node.full.store(result, Release),
-                    Stride::Partial => {
-                        node.partial.store(result, Relaxed);
-                        node.epoch.store(self.epoch, Release);
-                    }
-                }
-                node.claimed.store(false, Release);
-            }
-            Ok(())
-        })
+        let (arena, mut list) = (self.store.arena.view(), worker.handles.take(5 * jobs.len()));
+        let scratch = &mut &mut list[..];
+        let (results, squares) = (carve::<1>(scratch, jobs.len()).as_flattened_mut(), carve::<4>(scratch, jobs.len()));
+        squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
+        if task.level == BASE_LEVEL {
+            let lowest_bits = self.generations.iter_u32_digits().next().unwrap_or(0) % BASE_STRIDE;
+            self.advance_leaves(
+                worker,
+                squares,
+                if task.stride == Stride::Full { BASE_STRIDE } else { lowest_bits },
+                results,
+            )?;
+        } else {
+            // The recursion is as deep as the generation count is long.
+            stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;
+        }
+        jobs.iter().zip(&*results).for_each(|(&job, &result)| arena.node(job).memo.resolve(task.stride, result));
+        worker.handles.give_back(list);
+        Ok(())
     }
 
     fn advance_leaves(
@@ -58,13 +58,13 @@ impl Pass<'_> {
         let prefetch = |square: &Quad| square.iter().for_each(|&leaf| arena.prefetch_leaf(leaf));
         let mut centres = std::mem::take(&mut worker.leaves);
         squares.iter().take(2).for_each(prefetch);
-        for (squares, results) in squares.chunks(128).zip(results.chunks_mut(128)) {
+        for (squares, results) in squares.chunks(KERNEL_BATCH).zip(results.chunks_mut(KERNEL_BATCH)) {
             let leaves = squares.iter().enumerate().map(|(index, square)| {
                 squares.get(index + 2).map(prefetch);
                 square.map(|leaf| arena.leaf(leaf))
             });
             centres.clear();
-            self.kernel.advance_squares(leaves, generations, self.odd, &mut centres);
+            self.tools.kernel.advance_squares(leaves, generations, self.odd, &mut centres);
             self.store.intern(worker, &centres, LEAF_LEVEL, results)?;
         }
         worker.leaves = centres;
@@ -79,48 +79,50 @@ impl Pass<'_> {
         task: Task,
         results: &mut [Handle],
     ) -> Result<(), Stop> {
-        // The low bits of the step go first, so that a half that stands still is always the second.
+        // The low bits of the leap go first, so that a half that stands still is always the second.
         let (level, half_bit) = (task.level - 1, u64::from(task.level - 3));
         let (stride, second_moves) = match task.stride {
-            Stride::Partial if self.generations.trailing_zeros() < Some(half_bit) => {
-                (Stride::Partial, self.generations.bit(half_bit))
+            Stride::Partial(_) if self.generations.trailing_zeros() < Some(half_bit) => {
+                (task.stride, self.generations.bit(half_bit))
             }
-            Stride::Partial => (Stride::Full, false),
+            Stride::Partial(_) => (Stride::Full, false),
             Stride::Full => (Stride::Full, true),
         };
         let first = Task { level, stride, share: task.share.part(0, 1 + usize::from(second_moves)) };
         let second = Task { level, stride: Stride::Full, share: task.share.part(1, 2) };
         let count = squares.len();
-        worker.with_scratch(43 * count, |worker, mut scratch| {
-            let (keys, handles) = (carve::<4>(&mut scratch, 5 * count), carve::<5>(&mut scratch, count));
-            let (nine, advanced) = (carve::<9>(&mut scratch, count), carve::<9>(&mut scratch, count));
-            self.straddling(squares, keys.as_chunks_mut().0);
-            self.store.intern(worker, keys, level, handles.as_flattened_mut())?;
-            for ((nine, &[nw, ne, sw, se]), &[north, west, middle, east, south]) in
-                nine.iter_mut().zip(squares).zip(&*handles)
-            {
-                *nine = [nw, north, ne, west, middle, east, sw, south, se];
-            }
-            self.results(worker, nine.as_flattened(), first, advanced.as_flattened_mut())?;
+        let mut list = worker.handles.take(HANDLES_PER_NODE * count);
+        let mut scratch = &mut list[..];
+        let (keys, handles) = (carve::<4>(&mut scratch, 5 * count), carve::<5>(&mut scratch, count));
+        let (nine, advanced) = (carve::<9>(&mut scratch, count), carve::<9>(&mut scratch, count));
+        self.straddling(squares, keys.as_chunks_mut().0);
+        self.store.intern(worker, keys, level, handles.as_flattened_mut())?;
+        for ((nine, &[nw, ne, sw, se]), &[north, west, middle, east, south]) in
+            nine.iter_mut().zip(squares).zip(&*handles)
+        {
+            *nine = [nw, north, ne, west, middle, east, sw, south, se];
+        }
+        self.results(worker, nine.as_flattened(), first, advanced.as_flattened_mut())?;
 
-            let (keys, handles) = (&mut keys[..4 * count], &mut handles.as_flattened_mut()[..4 * count]);
-            for (four, nine) in keys.as_chunks_mut().0.iter_mut().zip(&*advanced) {
-                let from = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
-                *four = [from(0), from(1), from(3), from(4)];
+        let (keys, handles) = (&mut keys[..4 * count], &mut handles.as_flattened_mut()[..4 * count]);
+        for (four, nine) in keys.as_chunks_mut().0.iter_mut().zip(&*advanced) {
+            let from = |at: usize| [nine[at], nine[at + 1], nine[at + 3], nine[at + 4]];
+            *four = [from(0), from(1), from(3), from(4)];
+        }
+        let quarters = &mut advanced.as_flattened_mut()[..4 * count];
+        let mut second_half = || {
+            if second_moves {
+                self.store.intern(worker, keys, level, handles)?;
+                self.results(worker, handles, second, quarters)?;
+            } else {
+                self.centres(worker, keys, level, quarters)?;
             }
-            let quarters = &mut advanced.as_flattened_mut()[..4 * count];
-            let mut second_half = || {
-                if second_moves {
-                    self.store.intern(worker, keys, level, handles)?;
-                    self.results(worker, handles, second, quarters)?;
-                } else {
-                    self.centres(worker, keys, level, quarters)?;
-                }
-                self.store.intern(worker, quarters.as_chunks::<4>().0, level, results).map_err(Stop::from)
-            };
-            // A pinned node keeps its result, and those results are the keys of the second half.
-            second_half().inspect_err(|_| lock(&self.pinned).extend(nine.as_flattened()))
-        })
+            self.store.intern(worker, quarters.as_chunks::<4>().0, level, results).map_err(Stop::from)
+        };
+        // A pinned node keeps its result, and those results are the keys of the second half.
+        second_half().inspect_err(|_| lock(&self.pinned).extend(nine.as_flattened()))?;
+        worker.handles.give_back(list);
+        Ok(())
     }
 
     /// For each square of four nodes, the five squares of their size that straddle them, in reading order.
@@ -161,8 +163,8 @@ impl Pass<'_> {
     }
 }
 
-/// Takes `count` groups of `N` words from the front of scratch memory.
-fn carve<'a, const N: usize>(scratch: &mut &'a mut [u32], count: usize) -> &'a mut [[u32; N]] {
+/// Takes `count` groups of `N` handles from the front of scratch memory.
+fn carve<'a, const N: usize>(scratch: &mut &'a mut [Handle], count: usize) -> &'a mut [[Handle; N]] {
     let (front, rest) = std::mem::take(scratch).split_at_mut(N * count);
     *scratch = rest;
     front.as_chunks_mut().0

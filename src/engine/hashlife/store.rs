@@ -1,13 +1,13 @@
 //! Hash-consing: one handle for each distinct square, found in batches so that cache misses overlap.
 
-use std::ops::Range;
-use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
+use std::sync::atomic::Ordering::Relaxed;
 use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::arena::{Arena, FIRST, Handle, LEAF_UNITS, Node, Quad, UNIT, Vacancy};
+use super::arena::{Arena, LEAF_UNITS, UNIT, Vacancy};
+use super::handle::{Handle, Quad};
 use super::key::Key;
-use super::table::{Table, entry, guess, home, prefetch_home};
+use super::table::{Table, entry, find_or_insert, guess, prefetch_home};
 use crate::engine::pages::HUGE_PAGE;
 use crate::pattern::Leaf;
 
@@ -35,33 +35,34 @@ pub struct Worker {
     pub solved: u64,
     /// By level, round and round: how many nodes it lately solved for each one that it was asked for.
     pub work_per_node: [f32; 32],
-    /// Spare scratch memory, since most batches are too small to pay for an allocation.
-    buffers: Vec<Vec<u32>>,
+    /// Spare lists, since most batches are too small to pay for an allocation.
+    pub handles: Spares<Handle>,
+    /// Likewise, of places in a batch.
+    pub indices: Spares<u32>,
     /// Spare room for the kernel's results.
     pub leaves: Vec<Leaf>,
-    hashes: Hashes,
+    hashes: Vec<u32>,
 }
 
-/// Room for the hashes of a group of keys.
-struct Hashes([u32; GROUP]);
+/// Lists that are kept for their memory.
+#[derive(Default)]
+pub struct Spares<T>(Vec<Vec<T>>);
 
-impl Default for Hashes {
-    fn default() -> Self {
-        Self([0; GROUP])
-    }
-}
-
-impl Worker {
-    /// Lends at least `length` words of scratch memory to `work`.
+impl<T: Clone + Default> Spares<T> {
+    /// A list of at least `length` meaningless values.
     #[inline(always)]
-    pub fn with_scratch<T>(&mut self, length: usize, work: impl FnOnce(&mut Self, &mut [u32]) -> T) -> T {
-        let mut buffer = self.buffers.pop().unwrap_or_default();
-        if buffer.len() < length {
-            buffer.resize(length, 0);
+    pub fn take(&mut self, length: usize) -> Vec<T> {
+        let mut list = self.0.pop().unwrap_or_default();
+        if list.len() < length {
+            list.resize(length, T::default());
         }
-        let output = work(self, &mut buffer);
-        self.buffers.push(buffer);
-        output
+        list
+    }
+
+    /// Keeps a list for the next time.
+    #[inline(always)]
+    pub fn give_back(&mut self, list: Vec<T>) {
+        self.0.push(list);
     }
 }
 
@@ -69,8 +70,6 @@ impl Worker {
 pub struct Store {
     pub(super) arena: Arena,
     pub(super) table: Table,
-    /// The units between the nodes and the leaves.
-    pub(super) gap: Mutex<Range<Handle>>,
     /// The workers that no thread is using.
     idle: Mutex<Vec<Worker>>,
     /// Units that stay untouched, to leave memory for the pattern's own tree.
@@ -103,7 +102,6 @@ impl Store {
         let store = Self {
             arena,
             table: Table::new(most_slots)?,
-            gap: Mutex::new(FIRST..units),
             idle: Mutex::default(),
             reserved: 0,
             clock: 1.into(),
@@ -117,8 +115,8 @@ impl Store {
 
     /// The empty squares are ordinary entries, so that no hot loop has to test for them.
     pub(super) fn insert_empty_squares(&self) {
-        self.table.insert(entry(Quad::default().hash(), 0));
-        self.table.insert(entry(Leaf::EMPTY.hash(), 0));
+        self.table.insert(entry(Quad::default().hash(), Handle::EMPTY));
+        self.table.insert(entry(Leaf::EMPTY.hash(), Handle::EMPTY));
     }
 
     /// Lends a worker to `work`. `shared` says whether other threads are at work too.
@@ -132,7 +130,7 @@ impl Store {
 
     /// The units in use.
     pub fn used(&self) -> u32 {
-        self.arena.units() - lock(&self.gap).len() as u32
+        self.arena.units() - self.arena.gap().len() as u32
     }
 
     /// The units that may be used.
@@ -142,9 +140,10 @@ impl Store {
 
     /// How much has been used of the room that the last collection left, from 0 to 1.
     pub fn spent(&self) -> f64 {
-        let room = f64::from(self.capacity().saturating_sub(self.survivors).max(1));
-        let entries = self.entries(&lock(&self.gap)) as f64 / self.table.most_entries() as f64;
-        (f64::from(self.used() - self.survivors) / room).max(if self.table.may_grow() { 0.0 } else { entries })
+        let of_arena =
+            f64::from(self.used() - self.survivors) / f64::from(self.capacity().saturating_sub(self.survivors).max(1));
+        let of_table = self.entries() as f64 / self.table.most_entries() as f64;
+        if self.table.may_grow() { of_arena } else { of_arena.max(of_table) }
     }
 
     /// The memory that has been touched.
@@ -153,58 +152,51 @@ impl Store {
     }
 
     /// The number of squares, counting those that threads have taken room for.
-    pub(super) fn entries(&self, gap: &Range<Handle>) -> usize {
+    fn entries(&self) -> usize {
+        let gap = self.arena.gap();
         (gap.start + (self.arena.units() - gap.end) / LEAF_UNITS) as usize
     }
 
-    fn is_table_full(&self, gap: &Range<Handle>) -> bool {
-        self.entries(gap) + CHUNK as usize > self.table.most_entries()
+    fn is_table_full(&self) -> bool {
+        self.entries() + CHUNK as usize > self.table.most_entries()
     }
 
     /// Whether it is the table that is full, and it may grow.
     pub fn wants_larger_table(&self) -> bool {
-        self.table.may_grow() && self.is_table_full(&lock(&self.gap))
+        self.table.may_grow() && self.is_table_full()
     }
 
     /// A chore for an idle thread: a fresh page takes as long to clear as thousands of nodes to solve.
     pub fn touch_next_pages(&self) {
-        if !self.pages_due.load(Relaxed) || !self.pages_due.swap(false, Relaxed) {
-            return;
-        }
-        let gap = lock(&self.gap).clone();
-        if gap.len() as u32 > self.reserved.saturating_add(4 * PAGE) {
+        let gap = self.pages_due.load(Relaxed).then(|| self.arena.gap());
+        if let Some(gap) = gap.filter(|gap| {
+            self.pages_due.swap(false, Relaxed) && gap.len() as u32 > self.reserved.saturating_add(4 * PAGE)
+        }) {
             let ends = [(gap.start, gap.start + PAGE), (self.arena.units() - gap.end, gap.end - PAGE)];
-            ends.into_iter().filter(|&(used, _)| used > PAGE / 2).for_each(|(_, ahead)| self.arena.touch(ahead));
+            ends.into_iter()
+                .filter(|&(used, _)| used > PAGE / 2)
+                .for_each(|(_, ahead)| self.arena.pages().touch(ahead as usize));
         }
     }
 
     #[cold]
-    fn take_chunk(&self, kind: usize) -> Result<Vacancy, Full> {
-        let mut gap = lock(&self.gap);
-        let free = (gap.len() as u32).saturating_sub(self.reserved);
-        if free < CHUNK || self.is_table_full(&gap) {
-            return Err(Full);
-        }
-        let span = u64::from(self.capacity().saturating_sub(self.survivors)).max(free.into());
-        let tick = TICKS - (u64::from(free - 1) * u64::from(TICKS) / span) as u8;
+    fn take_chunk(&self, kind: usize) -> Option<Vacancy> {
+        // One thread at a time, or together they could take room for more squares than the table has slots.
+        let _turn = lock(&self.idle);
+        let vacancy = (!self.is_table_full()).then(|| self.arena.take(CHUNK, kind == Leaf::KIND, self.reserved))??;
+        let tick = 1 + (self.spent() * f64::from(TICKS - 1)).min((TICKS - 1).into()) as u8;
         if self.clock.load(Relaxed) != tick {
             self.clock.store(tick, Relaxed);
         }
-        if free % (PAGE / 4) < CHUNK {
+        if self.used() % (PAGE / 4) < CHUNK {
             self.pages_due.store(true, Relaxed);
         }
-        Ok(Vacancy(if kind == Leaf::KIND {
-            gap.end -= CHUNK;
-            gap.end..gap.end + CHUNK
-        } else {
-            gap.start += CHUNK;
-            gap.start - CHUNK..gap.start
-        }))
+        Some(vacancy)
     }
 
     /// [`Store::intern`] for a single thread outside the recursion.
     pub fn intern_all<K: Key>(&self, keys: &[K], level: u32) -> Result<Vec<Handle>, Full> {
-        let mut handles = vec![0; keys.len()];
+        let mut handles = vec![Handle::EMPTY; keys.len()];
         self.with_worker(false, |worker| self.intern(worker, keys, level, &mut handles)).map(|()| handles)
     }
 
@@ -221,7 +213,8 @@ impl Store {
     ) -> Result<(), Full> {
         let (table, arena) = (&*self.table, self.arena.view());
         for (keys, handles) in keys.chunks(GROUP).zip(handles[..keys.len()].chunks_mut(GROUP)) {
-            let hashes = &mut worker.hashes.0;
+            worker.hashes.resize(GROUP, 0);
+            let hashes = &mut worker.hashes[..GROUP];
             for (key, hash) in keys.iter().zip(&mut *hashes) {
                 *hash = key.hash();
                 prefetch_home(table, *hash);
@@ -236,7 +229,7 @@ impl Store {
                 count += usize::from(K::stored(arena, handle) != key);
             }
             for index in wrong[..count].iter().copied().map(usize::from) {
-                handles[index] = self.find_or_add(worker, &keys[index], worker.hashes.0[index], level)?;
+                handles[index] = self.find_or_add(worker, &keys[index], worker.hashes[index], level).ok_or(Full)?;
             }
         }
         Ok(())
@@ -244,44 +237,29 @@ impl Store {
 
     /// The exact search.
     #[inline(always)]
-    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, level: u32) -> Result<Handle, Full> {
-        let (table, arena, vacancy) = (&*self.table, self.arena.view(), &mut worker.vacancies[K::KIND]);
-        let mut place = home(table, hash);
-        loop {
-            let Some(slot) = table.get(place) else {
-                place = 0;
-                continue;
-            };
-            let found = slot.load(Acquire);
-            if (found >> 32) as u32 == hash && K::stored(arena, found as Handle) == key {
-                return Ok(found as Handle);
-            }
-            if found != 0 {
-                place += 1;
-                continue;
-            }
-            if vacancy.0.is_empty() {
+    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, level: u32) -> Option<Handle> {
+        let (arena, vacancy) = (self.arena.view(), &mut worker.vacancies[K::KIND]);
+        let write = || {
+            if vacancy.next().is_none() {
                 *vacancy = self.take_chunk(K::KIND)?;
             }
-            let handle = vacancy.0.start;
             key.write(arena, vacancy, level);
-            let entry = entry(hash, handle);
-            if !worker.shared {
-                slot.store(entry, Release);
-            } else if slot.compare_exchange(0, entry, Release, Relaxed).is_err() {
-                continue;
-            }
-            vacancy.0.start += K::UNITS;
+            vacancy.next()
+        };
+        let (handle, is_new) =
+            find_or_insert(&self.table, hash, worker.shared, |known| K::stored(arena, known) == key, write)?;
+        if is_new {
+            vacancy.advance(K::UNITS);
             // An atomic exchange waits for the write before it, so that write must find its line in the cache.
-            K::prefetch(arena, vacancy.0.start + 16);
-            return Ok(handle);
+            K::prefetch(arena, Handle::at(handle.unit() + K::UNITS + 16));
         }
+        Some(handle)
     }
 
-    /// Takes back the workers' unused room, and blanks it so that it reads as unused nodes.
+    /// Takes back the workers' unused room.
     pub(super) fn dismiss_workers(&mut self) {
         for Worker { vacancies: [nodes, _], .. } in lock(&self.idle).drain(..) {
-            nodes.0.for_each(|handle| self.arena.overwrite_node(handle, Node::default()));
+            self.arena.blank(nodes);
         }
     }
 }

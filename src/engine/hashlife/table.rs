@@ -6,12 +6,13 @@
 use std::hint::select_unpredictable;
 use std::ops::{Deref, Range};
 use std::sync::atomic::AtomicU64;
-use std::sync::atomic::Ordering::{Acquire, Relaxed};
+use std::sync::atomic::Ordering::{Acquire, Relaxed, Release};
 
 use rayon::ThreadPool;
 use rayon::prelude::*;
 
-use super::arena::Handle;
+use super::atomic::Atomic;
+use super::handle::Handle;
 use crate::control::Control;
 use crate::engine::pages::{Pages, prefetch};
 
@@ -32,12 +33,12 @@ pub struct Table {
 /// What a slot holds.
 #[inline(always)]
 pub fn entry(hash: u32, handle: Handle) -> u64 {
-    u64::from(hash) << 32 | u64::from(handle)
+    u64::from(hash) << 32 | u64::from(handle.unit())
 }
 
 /// The first slot in which to look for a hash.
 #[inline(always)]
-pub fn home(slots: &[AtomicU64], hash: u32) -> usize {
+fn home<Slot>(slots: &[Slot], hash: u32) -> usize {
     ((u64::from(hash) * slots.len() as u64) >> 32) as usize
 }
 
@@ -47,11 +48,48 @@ pub fn prefetch_home(slots: &[AtomicU64], hash: u32) {
     prefetch(slots.as_ptr().wrapping_add(home(slots, hash)));
 }
 
-/// The handle with this hash in the two likeliest slots, or else 0. It takes no branch.
+/// The handle with this hash in the two likeliest slots, or else the empty square. It takes no branch.
 #[inline(always)]
 pub fn guess(slots: &[AtomicU64], hash: u32) -> Handle {
     let pair = slots[home(slots, hash).min(slots.len() - 2)..][..2].iter().map(|slot| slot.load(Acquire));
-    pair.fold(0, |found, entry| select_unpredictable((entry >> 32) as u32 == hash, entry as Handle, found))
+    Handle::at(pair.fold(0, |found, entry| select_unpredictable((entry >> 32) as u32 == hash, entry as u32, found)))
+}
+
+/// The handle of a square, and whether it is new. The table must have a free slot.
+///
+/// If no square with this hash `is_it`, `write` puts the square where no other thread looks yet, or says that there is no
+/// room. If other threads are at work, the table `is_shared`, and `write` may be called again or in vain.
+#[inline(always)]
+pub fn find_or_insert<Slot: Atomic<u64>>(
+    slots: &[Slot],
+    hash: u32,
+    is_shared: bool,
+    is_it: impl Fn(Handle) -> bool,
+    mut write: impl FnMut() -> Option<Handle>,
+) -> Option<(Handle, bool)> {
+    let mut place = home(slots, hash);
+    loop {
+        let Some(slot) = slots.get(place) else {
+            place = 0;
+            continue;
+        };
+        let found = slot.load(Acquire);
+        if (found >> 32) as u32 == hash && is_it(Handle::at(found as u32)) {
+            return Some((Handle::at(found as u32), false));
+        }
+        if found != 0 {
+            place += 1;
+            continue;
+        }
+        let handle = write()?;
+        if !is_shared {
+            slot.store(entry(hash, handle), Release);
+        } else if !slot.publish_over(0, entry(hash, handle)) {
+            // Whoever was quicker may have put in this very square.
+            continue;
+        }
+        return Some((handle, true));
+    }
 }
 
 impl Deref for Table {
@@ -158,8 +196,8 @@ mod tests {
                 for count in entries.len() as u32..table.most_entries() as u32 {
                     // A few hashes crowd the end, so that they wrap round.
                     let hash = if count < 50 { !count } else { count.wrapping_mul(count).wrapping_mul(0x9e37_79b9) };
-                    entries.push(entry(hash, count + 1));
-                    table.insert(entry(hash, count + 1));
+                    entries.push(entry(hash, Handle::at(count + 1)));
+                    table.insert(entry(hash, Handle::at(count + 1)));
                 }
                 table.grow(pool, &Control::default()).unwrap();
                 assert_eq!(table.iter().filter(|slot| slot.load(Relaxed) != 0).count(), entries.len());

@@ -6,7 +6,8 @@ use ahash::AHashMap;
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
-use super::arena::{Handle, Quad, View};
+use super::arena::View;
+use super::handle::{Handle, Quad};
 use super::root::{Root, count};
 use super::store::{Full, Store};
 use crate::engine::Sight;
@@ -32,7 +33,7 @@ struct Beside<'a, S> {
 impl<'a, S: Copy> Beside<'a, S> {
     fn root(square: S, twin: Option<&'a Twin>) -> Self {
         static EMPTY: Node = Node::EMPTY;
-        let (node, handle) = twin.map_or((&EMPTY, 0), |twin| (&twin.cells.root, twin.handle));
+        let (node, handle) = twin.map_or((&EMPTY, Handle::EMPTY), |twin| (&twin.cells.root, twin.handle));
         Self { square, node, handle }
     }
 
@@ -49,7 +50,7 @@ impl<'a> Import<'a> {
     /// Lists the squares of some cells. `twin` is in the same frame, and must not be collected before they go in.
     pub fn new(cells: &'a Cells, twin: Option<&'a Twin>, arena: View<'_>) -> Self {
         let known = |_, Beside { square, node, handle }: Beside<&Node>| {
-            if square.is_empty() { Some(0) } else { (square == node).then_some(handle) }
+            if square.is_empty() { Some(Handle::EMPTY) } else { (square == node).then_some(handle) }
         };
         let split = |_, key: Beside<'a, &'a Node>| key.quarters(key.square.children().each_ref(), arena);
         Self(Listing::new((cells.level, Beside::root(&cells.root, twin)), |key| key.square, known, split))
@@ -85,7 +86,7 @@ pub fn tree_bytes((leaves, branches): (usize, usize)) -> u64 {
 /// Copies a root out of the store, and says how much memory the new squares take. `twin` is in the same frame.
 pub fn export(root: &Root, twin: Option<&Twin>, arena: View<'_>, builder: &mut Builder) -> (Cells, u64) {
     let known = |_, Beside { square, node, handle }: Beside<Handle>| {
-        if square == 0 { Some(Node::EMPTY) } else { (square == handle).then(|| node.clone()) }
+        if square.is_empty() { Some(Node::EMPTY) } else { (square == handle).then(|| node.clone()) }
     };
     let listing = Listing::new(
         (root.level, Beside::root(root.handle, twin)),
@@ -116,7 +117,9 @@ pub fn glimpse(root: &Root, sight: &Sight, arena: View<'_>, counted: &mut AHashM
         ([inside(&area.x, 0)?, inside(&area.y, 1)?], [inside(&area.right(), 0)?, inside(&area.bottom(), 1)?]);
     // A square that the edge of the sight crosses comes with its corner, and the others are the same anywhere.
     let key = |level: u32, handle: Handle, corner: [i64; 2]| match () {
-        () if (0..2).any(|axis| corner[axis] >= high[axis] || corner[axis] + (1 << level) <= low[axis]) => (0, None),
+        () if (0..2).any(|axis| corner[axis] >= high[axis] || corner[axis] + (1 << level) <= low[axis]) => {
+            (Handle::EMPTY, None)
+        }
         () if (0..2).all(|axis| corner[axis] >= low[axis] && corner[axis] + (1 << level) <= high[axis]) => {
             (handle, None)
         }
@@ -126,7 +129,7 @@ pub fn glimpse(root: &Root, sight: &Sight, arena: View<'_>, counted: &mut AHashM
         root.level,
         key(root.level, root.handle, [0; 2]),
         |level, (handle, _)| match handle {
-            0 => Some(Node::EMPTY),
+            Handle::EMPTY => Some(Node::EMPTY),
             _ => {
                 (level > LEAF_LEVEL && level <= *floor).then(|| Node::blur(level, count(arena, level, handle, counted)))
             }

@@ -1,7 +1,7 @@
 //! Turns gates of two inputs into AVX2 machine code, with the stack for what 16 registers cannot hold.
 
 use super::binary::{CELLS, Gate, Operation};
-use super::native::{LINES, OUTPUT, close_loop};
+use super::convention::{LINES, OUTPUT, close_loop};
 
 const STACK: u8 = 4;
 const LOAD: u8 = 0x6f;
@@ -25,7 +25,7 @@ struct Assembler {
     code: Vec<u8>,
 }
 
-/// Assembles the function that [`super::native`] describes, for the first half of each vector.
+/// Assembles the function that [`super::convention`] describes, for the first half of each vector.
 pub fn assemble(gates: &[Gate]) -> Option<Vec<u8>> {
     let mut readers = vec![Vec::new(); CELLS + gates.len()];
     for (index, (_, inputs)) in gates.iter().enumerate().rev() {

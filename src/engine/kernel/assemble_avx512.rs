@@ -3,8 +3,8 @@
 use std::ops::Range;
 
 use super::circuit::Circuit;
-use super::native::{LINES, OUTPUT, close_loop};
-use super::summed::VERDICT_CELLS;
+use super::convention::{LINES, OUTPUT, close_loop};
+use super::counting::INPUT_CELLS;
 
 /// A cell of the neighbourhood, or the output of a gate. Cell n lives in register n.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -33,7 +33,7 @@ struct Assembler {
     code: Vec<u8>,
 }
 
-/// Assembles the function that [`super::native`] describes.
+/// Assembles the function that [`super::convention`] describes.
 pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
     let mut assembler = Assembler::new(circuit, 9..32);
     for &(cell, _) in &circuit.layers {
@@ -48,10 +48,10 @@ pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
 }
 
 /// Assembles a System V function that steps the eight vectors of a square in place, under a counting
-/// rule with this verdict. It does what [`super::counting`] does, with every sum in a register.
-pub fn assemble_square(verdict: &Circuit) -> Option<Vec<u8>> {
-    let (mut assembler, rows) = (Assembler::new(verdict, 9..16), LINES[0]);
-    let [cell, units, carry, twos, fours] = VERDICT_CELLS;
+/// rule with this last stage. It does what [`super::counting`] does, with every sum in a register.
+pub fn assemble_square(last_stage: &Circuit) -> Option<Vec<u8>> {
+    let (mut assembler, rows) = (Assembler::new(last_stage, 9..16), LINES[0]);
+    let [cell, units, carry, twos, fours] = INPUT_CELLS;
     let sum = |row: u8| [16 + row % 8, 24 + row % 8];
     for row in 0..8 {
         assembler.access(LOAD, cell, rows, row);
@@ -74,7 +74,7 @@ pub fn assemble_square(verdict: &Circuit) -> Option<Vec<u8>> {
             assembler.add([low, high], sum(row)[bit]);
         }
         assembler.access(LOAD, cell, rows, row);
-        let result = assembler.evaluate_anew(verdict.output)?;
+        let result = assembler.evaluate_anew(last_stage.output)?;
         assembler.access(STORE, result, rows, row);
     }
     assembler.code.push(0xc3); // ret

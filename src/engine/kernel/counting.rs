@@ -5,16 +5,32 @@ use super::lanes::{Lanes, Words};
 use super::{Logic, Square};
 
 /// The last stage of a counting rule.
-pub trait Verdict {
+pub trait LastStage {
     /// Takes a cell, units, carry, twos and fours: its 3×3 block holds units + 2 × (carry + twos) + 4 × fours.
     fn next<V: Lanes>(&mut self, inputs: [V; 5]) -> V;
+}
+
+/// A cell, and the four bits of its block's total.
+#[cfg(target_arch = "x86_64")]
+pub const INPUTS: usize = 5;
+/// The cells of a [`last_stage_table`] that stand for those.
+#[cfg(target_arch = "x86_64")]
+pub const INPUT_CELLS: [u8; INPUTS] = [8, 7, 6, 4, 3];
+
+/// The last stage of a counting rule as a table, from which a circuit can be made.
+#[cfg(target_arch = "x86_64")]
+pub fn last_stage_table([birth, survival]: [u16; 2]) -> crate::rule::Table {
+    crate::rule::Table::from_fn(|inputs| {
+        let [cell, units, carry, twos, fours] = INPUT_CELLS.map(|bit| inputs >> bit & 1);
+        [birth, survival << 1][cell] >> (units + 2 * (carry + twos) + 4 * fours) & 1 == 1
+    })
 }
 
 /// B3/S23.
 #[derive(Clone, Copy)]
 pub struct Conway;
 
-impl Verdict for Conway {
+impl LastStage for Conway {
     #[inline(always)]
     fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
         cell.conway(units, carry, twos, fours)
@@ -41,7 +57,7 @@ impl Totals {
     }
 }
 
-impl Verdict for &Totals {
+impl LastStage for &Totals {
     #[inline(always)]
     fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
         // A total of 0 stays dead, and only a live cell has a total of 9.
@@ -65,7 +81,7 @@ fn sums<V: Lanes>(cell: V, before: Sum<V>, here: Sum<V>, after: Sum<V>) -> [V; 5
     [cell, units, carry, twos, fours]
 }
 
-/// What a verdict takes, for a band.
+/// What a last stage takes, for a band.
 #[inline(always)]
 pub fn band_sums<V: Lanes>(Band { rows: [above, row, below], sides, .. }: Band<V>) -> [V; 5] {
     let [units, twos] = above.add(row, below);
@@ -82,7 +98,7 @@ fn row_sum<V: Lanes>(row: V) -> Sum<V> {
     row.shift_up(1).add(row, row.shift_down(1))
 }
 
-impl<T: Verdict> Logic for T {
+impl<T: LastStage> Logic for T {
     const IS_CHEAP: bool = true;
 
     #[inline(always)]

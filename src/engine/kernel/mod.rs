@@ -11,7 +11,11 @@ mod bands;
 #[cfg(target_arch = "x86_64")]
 mod binary;
 mod circuit;
+#[cfg(target_arch = "x86_64")]
+mod convention;
 mod counting;
+#[cfg(all(test, target_arch = "x86_64"))]
+mod decoding;
 mod lanes;
 #[cfg(target_arch = "x86_64")]
 mod native;
@@ -23,10 +27,12 @@ mod wired;
 mod x86;
 
 use std::cell::Cell;
+use std::sync::LazyLock;
 
 pub use bands::{Band, Bands, eight_rows};
 pub use lanes::{LANES, Lanes, Words};
 
+use crate::error::{Fault, Result, excerpt};
 use crate::pattern::Leaf;
 use crate::rule::{Rule, Table};
 use circuit::{Circuit, Running, Wires};
@@ -73,6 +79,20 @@ pub enum Path {
 }
 
 impl Path {
+    /// The path that `VIVANT_KERNEL` names, or else the fastest.
+    pub fn chosen() -> Result<Self> {
+        static CHOSEN: LazyLock<Result<Path, Fault>> = LazyLock::new(|| {
+            let Some(name) = std::env::var_os("VIVANT_KERNEL").filter(|name| !name.is_empty()) else {
+                return Ok(Path::default());
+            };
+            let name = excerpt(&name.to_string_lossy());
+            let is_known = ["portable", "avx2", "avx512"].contains(&name.as_str());
+            let path = Path::available().into_iter().find(|path| format!("{path:?}") == name);
+            path.ok_or(if is_known { Fault::AbsentKernel { name } } else { Fault::UnknownKernel { name } })
+        });
+        Ok(CHOSEN.clone()?)
+    }
+
     /// Every path that this processor can run, slowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
@@ -88,9 +108,9 @@ impl std::fmt::Debug for Path {
         out.write_str(match self {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Self::X86(extension) if extension.is_avx512() => "AVX-512",
+            Self::X86(extension) if extension.is_avx512() => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Self::X86(_) => "AVX2",
+            Self::X86(_) => "avx2",
         })
     }
 }
@@ -122,10 +142,12 @@ impl Compiled {
             return Self::Conway;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Path::X86(extension) = path {
+        if let Path::X86(extension) = path
+            && std::env::var_os("NOJIT").is_none()
+        {
             let native = |table: &Table| native::Native::new(table, extension);
             let fused = |&counts| {
-                Some((native::NativeSquare::new(&summed::verdict_table(counts), extension)?, Totals::new(counts)))
+                Some((native::NativeSquare::new(&counting::last_stage_table(counts), extension)?, Totals::new(counts)))
             };
             let compiled = match &counts {
                 Some(counts) if extension.is_avx512() => {
@@ -133,7 +155,7 @@ impl Compiled {
                 }
                 Some(counts) => counts
                     .iter()
-                    .map(|&counts| native(&summed::verdict_table(counts)))
+                    .map(|&counts| native(&counting::last_stage_table(counts)))
                     .collect::<Option<_>>()
                     .map(Self::Summed),
                 None => tables.iter().map(native).collect::<Option<_>>().map(Self::Native),

@@ -1,7 +1,4 @@
 //! Runs a circuit as machine code, which is several times faster than going through its gates.
-//!
-//! The code is a System V function of (above, row, below, out, count, stride): for each of `count`
-//! vectors, it reads three from each line, writes one, and moves the lines on by `stride` bytes.
 #![allow(unsafe_code)]
 
 use memmap2::{Mmap, MmapMut};
@@ -13,20 +10,8 @@ use super::x86::Extension;
 use super::{Square, assemble_avx2, assemble_avx512, binary};
 use crate::rule::Table;
 
+/// See [`super::convention`].
 type Function = unsafe extern "sysv64" fn(*const Words, *const Words, *const Words, *mut Words, usize, usize);
-
-/// The registers rdi, rsi and rdx, which point to the three lines of a neighbourhood.
-pub const LINES: [u8; 3] = [7, 6, 2];
-/// The register rcx, which points to the output.
-pub const OUTPUT: u8 = 1;
-
-/// Appends the end of the loop that begins at `start`.
-pub fn close_loop(code: &mut Vec<u8>, start: usize) {
-    code.extend(LINES.iter().flat_map(|line| [0x4c, 0x01, 0xc8 | line])); // add line, r9
-    code.extend([0x48, 0x83, 0xc0 | OUTPUT, 64]); // add rcx, 64
-    code.extend([0x49, 0xff, 0xc8, 0x0f, 0x85]); // dec r8; jnz …
-    code.extend((start as i32 - code.len() as i32 - 4).to_le_bytes()); // … to the start
-}
 
 /// Executable memory with a circuit in it.
 pub struct Native {
@@ -55,9 +40,9 @@ impl Native {
 pub struct NativeSquare(Mmap);
 
 impl NativeSquare {
-    /// Compiles the table of a verdict. `None` as for [`Native::new`], and without AVX-512.
-    pub fn new(verdict: &Table, extension: Extension) -> Option<Self> {
-        let circuit = extension.is_avx512().then(|| varying(verdict))??;
+    /// Compiles the table of a last stage. `None` as for [`Native::new`], and without AVX-512.
+    pub fn new(last_stage: &Table, extension: Extension) -> Option<Self> {
+        let circuit = extension.is_avx512().then(|| varying(last_stage))??;
         executable(&assemble_avx512::assemble_square(&circuit)?).map(Self)
     }
 

@@ -1,35 +1,21 @@
 //! Counting rules whose last stage is a circuit of their own, much shorter than a lookup that fits all.
 
 use super::bands::Bands;
-use super::counting::{Totals, Verdict, band_sums};
+use super::counting::{INPUTS, LastStage, Totals, band_sums};
 use super::lanes::{Lanes, Words};
 use super::native::NativeSquare;
 use super::wired::{Gates, Wired};
 use super::{Logic, Square};
-use crate::rule::Table;
 
 /// The vectors that go through the gates together: as many as there is room for.
 const BATCH: usize = 14;
-/// A cell, and the four bits of its block's total.
-const INPUTS: usize = 5;
-/// The cells of a [`verdict_table`] that stand for those.
-pub const VERDICT_CELLS: [u8; INPUTS] = [8, 7, 6, 4, 3];
-
-/// The last stage of a counting rule, as a table of the inputs that [`Summed`] lays out.
-pub fn verdict_table([birth, survival]: [u16; 2]) -> Table {
-    Table::from_fn(|inputs| {
-        let [cell, units, carry, twos, fours] = VERDICT_CELLS.map(|bit| inputs >> bit & 1);
-        [birth, survival << 1][cell] >> (units + 2 * (carry + twos) + 4 * fours) & 1 == 1
-    })
-}
-
-/// A verdict that only notes what it is asked.
-struct Questions<'a> {
+/// A last stage that only notes its inputs, for the gates to take together.
+struct Sums<'a> {
     inputs: &'a mut [[Words; INPUTS]],
     count: usize,
 }
 
-impl Verdict for Questions<'_> {
+impl LastStage for Sums<'_> {
     #[inline(always)]
     fn next<V: Lanes>(&mut self, [cell, units, carry, twos, fours]: [V; 5]) -> V {
         self.inputs[self.count] = [cell.words(), units.words(), carry.words(), twos.words(), fours.words()];
@@ -38,14 +24,14 @@ impl Verdict for Questions<'_> {
     }
 }
 
-impl<'a> Questions<'a> {
+impl<'a> Sums<'a> {
     #[inline(always)]
     fn new(lines: &'a mut [[[Words; 3]; 3]; 8]) -> Self {
         Self { inputs: lines.as_flattened_mut().as_flattened_mut().as_chunks_mut().0, count: 0 }
     }
 
     #[inline(always)]
-    fn answer<V: Lanes>(self, gates: &mut impl Gates, out: &mut [Words]) {
+    fn run_gates<V: Lanes>(self, gates: &mut impl Gates, out: &mut [Words]) {
         let inputs = self.inputs.as_flattened();
         if self.count > 0 {
             gates.run::<V>([inputs, &inputs[2..], inputs], INPUTS, &mut out[..self.count]);
@@ -53,7 +39,7 @@ impl<'a> Questions<'a> {
     }
 }
 
-/// One generation of a counting rule: the common adders, then the gates of its [`verdict_table`].
+/// One generation of a counting rule: the common adders, then the gates of its [`super::counting::last_stage_table`].
 pub struct Summed<'a, G>(pub Wired<'a, G>);
 
 impl<G: Gates> Logic for Summed<'_, G> {
@@ -62,9 +48,9 @@ impl<G: Gates> Logic for Summed<'_, G> {
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
         let Wired { gates, room } = &mut self.0;
-        let mut questions = Questions::new(&mut room.lines);
-        questions.step_square(rows);
-        questions.answer::<V>(gates, &mut room.out);
+        let mut sums = Sums::new(&mut room.lines);
+        sums.step_square(rows);
+        sums.run_gates::<V>(gates, &mut room.out);
         for (row, words) in rows.iter_mut().zip(&room.out) {
             *row = V::load(words);
         }
@@ -73,22 +59,22 @@ impl<G: Gates> Logic for Summed<'_, G> {
     #[inline(always)]
     fn step_row<V: Lanes>(&mut self, [above, row, below]: [&[Words]; 3], out: &mut [Words]) {
         for (start, out) in (0..).step_by(BATCH).zip(out.chunks_mut(BATCH)) {
-            let mut questions = Questions::new(&mut self.0.room.lines);
-            questions.step_row::<V>([&above[start..], &row[start..], &below[start..]], out);
-            questions.answer::<V>(&mut self.0.gates, out);
+            let mut sums = Sums::new(&mut self.0.room.lines);
+            sums.step_row::<V>([&above[start..], &row[start..], &below[start..]], out);
+            sums.run_gates::<V>(&mut self.0.gates, out);
         }
     }
 
     #[inline(always)]
     fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
         let Wired { gates, room } = &mut self.0;
-        let (mut questions, mut starts) = (Questions::new(&mut room.lines), [0; 8]);
+        let (mut sums, mut starts) = (Sums::new(&mut room.lines), [0; 8]);
         while let Some(band) = bands.take::<V>() {
-            starts[questions.count] = band.start;
-            questions.next(band_sums(band));
+            starts[sums.count] = band.start;
+            sums.next(band_sums(band));
         }
-        let count = questions.count;
-        questions.answer::<V>(gates, &mut room.out);
+        let count = sums.count;
+        sums.run_gates::<V>(gates, &mut room.out);
         for (&start, words) in starts.iter().zip(&room.out[..count]) {
             bands.put(start, V::load(words));
         }

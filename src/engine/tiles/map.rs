@@ -185,13 +185,15 @@ impl Map {
     /// Delivers the flips that the groups could not, which are those of the generation of this parity.
     pub fn deliver_letters(&mut self, parity: usize) -> Result<()> {
         for group in 0..self.groups.len() {
-            while let Some(letter) = self.groups[group].letters.pop() {
+            // A letter that finds no memory stays. Delivering it again does no harm.
+            while let Some(&letter) = self.groups[group].letters.last() {
                 let later = self.groups[group].letters.iter().nth_back(8);
                 if let Some(tile) = later.and_then(|later| self.tiles.get(later.to as usize)) {
                     prefetch(&tile.due);
                     prefetch(&tile.sides[parity]);
                 }
                 self.deliver(letter, parity)?;
+                self.groups[group].letters.pop();
             }
         }
         Ok(())

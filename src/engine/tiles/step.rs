@@ -14,6 +14,7 @@ const LOOKAHEAD: usize = 6;
 pub type TileSet = [u64; GROUP / 64];
 
 /// Flips for a tile that a group cannot reach: one in another group, a new one, or the grid's edge.
+#[derive(Clone, Copy)]
 pub struct Letter {
     /// The index of the sender.
     pub from: u32,

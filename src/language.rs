@@ -1,19 +1,20 @@
-//! The two languages of the window and of `vivant check`, and how they write numbers.
-
-mod faults;
+//! The two languages of messages, and how they write numbers.
 
 use num_bigint::BigUint;
+use num_traits::ToPrimitive;
 
-use crate::number::{RAISED_DIGITS, log10};
+/// The digits of an exponent. On a French keyboard, ^ and a digit give one of them.
+pub const RAISED_DIGITS: &str = "⁰¹²³⁴⁵⁶⁷⁸⁹";
 
 /// A language of the interface.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[cfg_attr(feature = "window", derive(clap::ValueEnum))]
 pub enum Language {
     /// English
-    #[value(name = "en")]
+    #[cfg_attr(feature = "window", value(name = "en"))]
     English,
     /// French
-    #[value(name = "fr")]
+    #[cfg_attr(feature = "window", value(name = "fr"))]
     French,
 }
 
@@ -30,6 +31,7 @@ pub(crate) use say;
 
 impl Language {
     /// The language of the user's locale, or else English.
+    #[cfg(feature = "window")]
     pub fn of_locale() -> Self {
         if sys_locale::get_locale().is_some_and(|locale| locale.starts_with("fr")) {
             Self::French
@@ -41,12 +43,6 @@ impl Language {
     /// One of two things.
     pub fn pick<T>(self, english: T, french: T) -> T {
         if self == Self::French { french } else { english }
-    }
-
-    /// An error or warning of the library, as text that is safe to show.
-    pub fn fault(self, fault: impl ToString) -> String {
-        let english = crate::error::printable(&fault.to_string());
-        if self == Self::French { faults::in_french(&english) } else { english }
     }
 
     /// A number to read at a glance: grouped digits up to fifteen, then a power of ten.
@@ -75,6 +71,12 @@ impl Language {
     pub fn decimal(self, number: f64) -> String {
         format!("{number:.3}").trim_end_matches('0').trim_end_matches('.').replace('.', self.pick(".", ","))
     }
+}
+
+/// The decimal logarithm of a number of any size; minus infinity for zero.
+pub fn log10(number: &BigUint) -> f64 {
+    let dropped = number.bits().saturating_sub(64);
+    (number >> dropped).to_f64().unwrap_or_default().log10() + dropped as f64 * 2f64.log10()
 }
 
 /// An exponent, in raised digits.

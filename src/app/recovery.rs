@@ -1,0 +1,161 @@
+//! A copy of the unsaved drawing on disk, so that a crash or a power cut loses seconds at most.
+//!
+//! Each window has a slot: `N.mc` for the copy, and `N.lock`, which it keeps locked. The system
+//! unlocks it however the process ends, so a copy whose lock is free was left behind.
+
+use std::fs::File;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::sync::mpsc::{Receiver, Sender, channel};
+use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
+
+use super::snapshot::Snapshot;
+use super::{App, Panel, Question};
+use crate::control::stage;
+use crate::error::{Error, Result};
+use crate::pattern::Pattern;
+
+/// The least time between two copies. A huge pattern is copied more rarely, for a fifth of a core at most.
+const INTERVAL: Duration = Duration::from_millis(500);
+
+/// A place for one copy, which no other window uses while this exists.
+pub struct Slot {
+    copy: PathBuf,
+    _lock: File,
+}
+
+impl Slot {
+    fn take(folder: &Path, number: u32) -> std::io::Result<Option<Self>> {
+        let lock = File::options().append(true).create(true).open(folder.join(format!("{number}.lock")))?;
+        match lock.try_lock() {
+            Err(std::fs::TryLockError::WouldBlock) => Ok(None),
+            // Some network drives have no locks, and a copy matters more.
+            _ => Ok(Some(Self { copy: folder.join(format!("{number}.mc")), _lock: lock })),
+        }
+    }
+
+    fn first_empty(folder: &Path) -> std::io::Result<Self> {
+        std::fs::create_dir_all(folder)?;
+        let mut free = (1..).filter_map(|number| Self::take(folder, number).transpose());
+        free.find(|slot| !slot.as_ref().is_ok_and(|slot| slot.copy.exists()))
+            .unwrap_or(Err(std::io::ErrorKind::Other.into()))
+    }
+
+    /// The latest copy that a window has left behind.
+    fn left_behind(folder: &Path) -> Option<Self> {
+        let copy = |file: std::fs::DirEntry| {
+            Some((
+                file.metadata().ok()?.modified().ok()?,
+                file.file_name().to_str()?.strip_suffix(".mc")?.parse().ok()?,
+            ))
+        };
+        let mut copies: Vec<(_, u32)> = folder.read_dir().ok()?.flatten().filter_map(copy).collect();
+        copies.sort_unstable();
+        copies
+            .into_iter()
+            .rev()
+            .find_map(|(_, number)| Self::take(folder, number).ok().flatten().filter(|slot| slot.copy.exists()))
+    }
+
+    /// Deletes the copy.
+    pub fn clear(&self) {
+        _ = std::fs::remove_file(&self.copy);
+    }
+}
+
+enum Order {
+    /// Copy this drawing, or else delete the copy.
+    Keep(Option<Arc<Snapshot>>),
+    /// Go on in this slot, whose copy is the drawing.
+    Adopt(Slot),
+}
+
+/// The app's end of the thread that writes the copy.
+pub struct Recovery {
+    orders: Sender<Order>,
+    failures: Receiver<Error>,
+    thread: JoinHandle<()>,
+    kept: Option<Arc<Snapshot>>,
+}
+
+fn serve(folder: &Path, orders: &Receiver<Order>, failures: &Sender<Error>) {
+    let (mut slot, mut wanted, mut next_copy, mut has_failed) = (None::<Slot>, None, Instant::now(), false);
+    loop {
+        let patience =
+            if wanted.is_some() { next_copy.saturating_duration_since(Instant::now()) } else { Duration::MAX };
+        let order = orders.recv_timeout(patience);
+        let is_over = matches!(order, Err(std::sync::mpsc::RecvTimeoutError::Disconnected));
+        match order {
+            Ok(Order::Keep(None)) => (wanted, slot) = (None, slot.take().inspect(Slot::clear)),
+            Ok(Order::Keep(drawing)) => wanted = drawing,
+            Ok(Order::Adopt(other)) => slot.replace(other).iter().for_each(Slot::clear),
+            Err(_) => {}
+        }
+        if let Some(drawing) = wanted.take_if(|_| is_over || Instant::now() >= next_copy) {
+            let began = Instant::now();
+            let mut copy = || -> Result<()> {
+                let taken = slot.take().map_or_else(|| Slot::first_empty(folder), Ok);
+                drawing.pattern.save(&slot.insert(taken.map_err(|error| Error::io(folder.display(), error))?).copy)
+            };
+            // The user hears of a failure once, not at every stroke.
+            match crate::Control::default().supervise(&mut copy) {
+                Err(error) if !std::mem::replace(&mut has_failed, true) => _ = failures.send(error),
+                outcome => has_failed = outcome.is_err(),
+            }
+            next_copy = Instant::now() + INTERVAL.max(4 * began.elapsed());
+        }
+        if is_over {
+            return;
+        }
+    }
+}
+
+impl App {
+    /// From now on, keeps a copy of any unsaved drawing in a folder. Offers one that was left there.
+    pub fn keep_copies_in(&mut self, folder: PathBuf) {
+        if let Some(slot) = Slot::left_behind(&folder) {
+            self.show(Some(Panel::Question(Question::Recover(slot))));
+        }
+        let ((orders, queue), (reports, failures)) = (channel(), channel());
+        let thread =
+            std::thread::Builder::new().name("recovery".into()).spawn(move || serve(&folder, &queue, &reports));
+        self.recovery = thread.ok().map(|thread| Recovery { orders, failures, thread, kept: None });
+    }
+
+    /// Brings the copy up to date. What the user drew is enough: the generations since follow from it.
+    pub(super) fn update_copy(&mut self) {
+        let Some(recovery) = &mut self.recovery else { return };
+        let drawing = self.document.is_unsaved.then(|| self.document.timeline.last_edit());
+        if drawing.map(Arc::as_ptr) != recovery.kept.as_ref().map(Arc::as_ptr) {
+            recovery.kept = drawing.cloned();
+            _ = recovery.orders.send(Order::Keep(drawing.cloned()));
+        }
+        if let Ok(failure) = recovery.failures.try_recv() {
+            self.complain(failure);
+        }
+    }
+
+    /// Finishes with the copy. It stays, to be offered at the next start, unless the user had their say.
+    pub fn close_copy(&mut self, user_had_a_say: bool) {
+        self.update_copy();
+        let Some(Recovery { orders, thread, .. }) = self.recovery.take() else { return };
+        if user_had_a_say {
+            _ = orders.send(Order::Keep(None));
+        }
+        drop(orders);
+        _ = thread.join();
+    }
+
+    pub(super) fn recover(&mut self, slot: Slot) {
+        let copy = slot.copy.clone();
+        let work = move || stage(0, 1, || Pattern::load(&copy)).map(Snapshot::new);
+        self.delegate(["Opening", "Ouverture"], work, |app, drawing| {
+            app.pause();
+            app.replace(drawing, false);
+            app.document.is_unsaved = true;
+            app.fit();
+            app.recovery.iter().zip([slot]).for_each(|(recovery, slot)| _ = recovery.orders.send(Order::Adopt(slot)));
+        });
+    }
+}

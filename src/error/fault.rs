@@ -1,0 +1,362 @@
+//! Every fault and warning as data, with its words in English and in French.
+
+use std::io::ErrorKind;
+
+use num_bigint::BigUint;
+
+use crate::language::{Language, say};
+
+/// A value that a message shows.
+trait Words {
+    fn words(&self, language: Language) -> String;
+}
+
+macro_rules! same_in_any_language {
+    ($($type:ty),*) => {$(
+        impl Words for $type {
+            fn words(&self, _: Language) -> String {
+                self.to_string()
+            }
+        }
+    )*};
+}
+
+same_in_any_language!(String, &'static str, u32, u64, usize, BigUint);
+
+/// In quotes, so that a blank can be seen.
+impl Words for char {
+    fn words(&self, _: Language) -> String {
+        format!("{self:?}")
+    }
+}
+
+impl Words for Box<Fault> {
+    fn words(&self, language: Language) -> String {
+        self.in_words(language)
+    }
+}
+
+/// What the system reported.
+#[derive(Clone, Debug, PartialEq)]
+pub struct SystemFault {
+    /// Its kind.
+    pub kind: ErrorKind,
+    /// Its own words.
+    pub message: String,
+}
+
+impl Words for SystemFault {
+    fn words(&self, language: Language) -> String {
+        let french = match self.kind {
+            ErrorKind::NotFound => "fichier ou dossier introuvable",
+            ErrorKind::PermissionDenied => "permission refusée",
+            ErrorKind::StorageFull => "le disque est plein",
+            ErrorKind::IsADirectory => "c'est un dossier",
+            ErrorKind::ReadOnlyFilesystem => "le disque est en lecture seule",
+            _ => &self.message,
+        };
+        language.pick(self.message.as_str(), french).into()
+    }
+}
+
+/// Makes the enum and its one exhaustive match, so that a fault cannot lack a language.
+macro_rules! faults {
+    ($($name:ident $({ $($field:ident: $type:ty),* })? => $english:literal, $french:literal;)*) => {
+        /// What is wrong. Users' text in it has been made printable and short.
+        #[derive(Clone, Debug, PartialEq)]
+        #[allow(missing_docs, reason = "each is documented by its English words")]
+        pub enum Fault {
+            $($name $({ $($field: $type),* })?,)*
+        }
+
+        impl Fault {
+            /// The message, which names the cause and, where there is one, the way out.
+            pub(crate) fn in_words(&self, language: Language) -> String {
+                match self {
+                    $(Self::$name $({ $($field),* })? => {
+                        $($(let $field = $field.words(language);)*)?
+                        say!(language, $english, $french)
+                    })*
+                }
+            }
+        }
+    };
+}
+
+faults! {
+    // Where another fault lies.
+    InFile { file: String, fault: Box<Fault> } => "{file}: {fault}", "{file} : {fault}";
+    OnLine { file: String, line: u64, fault: Box<Fault> } => "{file}, line {line}: {fault}", "{file}, ligne {line} : {fault}";
+    InRule { rule: String, fault: Box<Fault> } => "rule \"{rule}\": {fault}", "règle « {rule} » : {fault}";
+    InGeneration { fault: Box<Fault> } => "the generation {fault}", "la génération {fault}";
+    CutShort { fault: Box<Fault> } => "{fault}; the file seems to be cut short", "{fault} ; le fichier semble tronqué";
+
+    // The machine.
+    System { file: String, fault: SystemFault } => "{file}: {fault}", "{file} : {fault}";
+    OutOfMemory { mebibytes: u64 } =>
+        "the live pattern does not fit in the memory limit of {mebibytes} MiB; raise --memory or engine.memory",
+        "le motif ne tient pas dans la limite de {mebibytes} Mio ; augmentez --memory ou engine.memory";
+    Cancelled => "cancelled", "annulé";
+    Bug { message: String } => "a fault in vivant stopped the work ({message})", "une erreur de vivant a interrompu le calcul ({message})";
+    NoDisplay { cause: String } =>
+        "there is no display to open a window on ({cause}); `vivant run` and `vivant term` need none",
+        "il n'y a pas d'écran où ouvrir une fenêtre ({cause}) ; `vivant run` et `vivant term` s'en passent";
+    WindowFailed { cause: String } => "the window failed: {cause}", "la fenêtre a cessé de fonctionner : {cause}";
+    UnknownKernel { name: String } =>
+        "VIVANT_KERNEL is \"{name}\", but must be portable, avx2 or avx512",
+        "VIVANT_KERNEL vaut « {name} » ; il faut portable, avx2 ou avx512";
+    AbsentKernel { name: String } =>
+        "VIVANT_KERNEL is {name}, which this processor cannot run",
+        "VIVANT_KERNEL vaut {name}, que ce processeur ne sait pas exécuter";
+
+    // Numbers and names.
+    NotACount { text: String } =>
+        "\"{text}\" is not a count; write a whole number such as 1000, 1e6 or 2^20",
+        "« {text} » n'est pas un nombre entier comme 1000, 1e6 ou 2^20";
+    TooManyDigits { text: String, most: usize } => "\"{text}\" has more than {most} digits", "« {text} » a plus de {most} chiffres";
+    NotAMemorySize { text: String } =>
+        "\"{text}\" is not a memory size of at least 1M; write for instance 512M or 2G",
+        "« {text} » n'est pas une taille d'au moins 1M, comme 512M ou 2G";
+    NoSuchBuiltIn { name: String } => "there is no built-in pattern called \"{name}\"", "aucun motif intégré ne s'appelle « {name} »";
+    NeitherFileNorName { name: String, nearest: &'static str } =>
+        "\"{name}\" is neither a file nor a built-in pattern; the nearest name is \"{nearest}\", and `vivant patterns` lists them all",
+        "« {name} » n'est ni un fichier ni un motif intégré ; le nom le plus proche est « {nearest} », et `vivant patterns` les donne tous";
+
+    // The config.
+    Toml { message: String } => "{message}", "ce n'est pas du TOML valide ({message})";
+    LargeConfig => "a config has at most 1 MiB", "une configuration fait au plus 1 Mio";
+    UnknownKey { key: String, nearest: &'static str } =>
+        "unknown key \"{key}\"; the nearest known one is \"{nearest}\"",
+        "clé inconnue « {key} » ; la plus proche est « {nearest} »";
+    SectionAsKey { key: String } =>
+        "{key} is a section: write [{key}] above its keys",
+        "{key} est une section : écrivez [{key}] au-dessus de ses clés";
+    WrongValue { key: String, value: String, wanted: Box<Fault> } => "{key} is {value}, but must be {wanted}", "{key} vaut {value} ; il faut {wanted}";
+    WantsRule => "a rule such as \"B3/S23\"", "une règle comme \"B3/S23\"";
+    WantsKnownRule { fault: Box<Fault> } => "a rule that vivant runs ({fault})", "une règle prise en charge ({fault})";
+    WantsWhole { least: u64, most: u64 } => "a whole number from {least} to {most}", "un nombre entier de {least} à {most}";
+    WantsNumber { least: String, most: String } => "a number from {least} to {most}", "un nombre de {least} à {most}";
+    WantsColour => "a CSS colour such as \"blue\", \"#00f\" or \"rgb(0 0 255)\"", "une couleur CSS comme \"blue\", \"#00f\" ou \"rgb(0 0 255)\"";
+    WantsMemory => "a size of at least \"1M\", such as \"512M\" or \"2G\"", "une taille d'au moins \"1M\", comme \"512M\" ou \"2G\"";
+    WantsSwitch => "true or false", "true ou false";
+    WantsNoneOr { other: Box<Fault> } => "\"none\" or {other}", "\"none\" ou {other}";
+    WantsOneOf { first: &'static str, last: &'static str } => "{first} or {last}", "{first} ou {last}";
+    WantsPattern => "\"random\", \"empty\", or a name or file in quotes", "\"random\", \"empty\", ou un nom ou un fichier entre guillemets";
+
+    // Rules.
+    UnknownRule =>
+        "not a rule that vivant knows; write it like B3/S23 (rule tables are not supported)",
+        "règle inconnue ; écrivez-la comme B3/S23 (les tables de règles ne sont pas prises en charge)";
+    GenerationsRule =>
+        "Generations rules, with more than two states, are not supported",
+        "les règles Generations, à plus de deux états, ne sont pas prises en charge";
+    LargerThanLife => "Larger than Life rules are not supported", "les règles Larger than Life ne sont pas prises en charge";
+    TooManyNeighbours { most: u32, count: u32 } =>
+        "a cell has at most {most} neighbours here, not {count}",
+        "une cellule a ici au plus {most} voisines, et non {count}";
+    MisplacedLetters =>
+        "Hensel letters are not supported in hexagonal or von Neumann rules",
+        "les lettres de Hensel ne sont pas prises en charge dans les règles hexagonales ou de von Neumann";
+    NoSuchNeighbourhood { name: String } =>
+        "there is no neighbourhood {name}; write the rule like B3/S23 or B2-a/S12",
+        "le voisinage {name} n'existe pas ; écrivez la règle comme B3/S23 ou B2-a/S12";
+    MapLength { length: usize } =>
+        "a MAP rule has 86, 22 or 6 characters after MAP, not {length}",
+        "une règle MAP a 86, 22 ou 6 caractères après MAP, et non {length}";
+    MapNotBase64 => "the text after MAP is not base64", "le texte après MAP n'est pas du base64";
+    HexagonalMap =>
+        "a MAP rule of 22 characters runs as in Golly's Generations algorithm; its QuickLife and HashLife give other cells",
+        "une règle MAP de 22 caractères suit l'algorithme Generations de Golly ; ses QuickLife et HashLife donnent d'autres cellules";
+
+    // Grids.
+    MalformedGrid =>
+        "a grid is written like :P30,20 (dead edges), :T30,20 (torus), :K30*,20, :C30,20 or :S30",
+        "une grille s'écrit comme :P30,20 (bords morts), :T30,20 (tore), :K30*,20, :C30,20 ou :S30";
+    LongSide { most: u32 } => "a side of a grid has at most {most} cells", "le côté d'une grille a au plus {most} cellules";
+    EndlessTwist =>
+        "only :P, and :T without a shift, can be infinite one way",
+        "seuls :P, et :T sans décalage, peuvent être infinis dans une seule direction";
+    TwoShifts => "a grid can have only one shift", "une grille n'a qu'un seul décalage";
+    TwoTwists => "a Klein bottle has only one twist", "une bouteille de Klein n'a qu'une seule torsion";
+    ShiftOffTwist => "a Klein bottle's shift belongs on its twisted side", "le décalage d'une bouteille de Klein va sur son côté tordu";
+    MisplacedTwist => "only a Klein bottle (:K) has a twist", "seule une bouteille de Klein (:K) a une torsion";
+    MisplacedShift => "only a torus or a Klein bottle has a shift", "seuls un tore et une bouteille de Klein ont un décalage";
+    OblongSphere => "a sphere is square", "une sphère est carrée";
+    LargerThanGrid { pattern: String, grid: String } =>
+        "the pattern is {pattern} and the grid is {grid}: it does not fit",
+        "le motif fait {pattern} et la grille {grid} : il n'y tient pas";
+    OffGrid { pattern: String, grid: String, corner: String, place: String } =>
+        "the pattern is {pattern} and the grid is {grid}, but starts at {corner}: at {place} the pattern does not fit",
+        "le motif fait {pattern} et la grille {grid}, mais elle commence en {corner} : en {place}, le motif n'y tient pas";
+
+    // Any file.
+    EmptyFile => "the file is empty", "le fichier est vide";
+    NotAPattern => "this is not a pattern in any format that vivant reads", "ce n'est pas un motif dans un format connu de vivant";
+    NotText => "this is not a text file, so it is not a pattern", "ce n'est pas un fichier de texte, donc pas un motif";
+    WebPage =>
+        "this is a web page, not a pattern; save the pattern's own text",
+        "c'est une page web ; enregistrez le texte du motif lui-même";
+    RuleTable => "this is a rule table; rule tables are not supported", "c'est une table de règles ; elles ne sont pas prises en charge";
+    DamagedGzip { cause: String } =>
+        "the compressed data is damaged or cut short ({cause})",
+        "les données compressées sont abîmées ou tronquées ({cause})";
+    ManyEmptyLines => "there are too many empty lines in a row", "il y a trop de lignes vides à la suite";
+    LongLine { mebibytes: usize } => "the line is longer than the limit of {mebibytes} MiB", "la ligne dépasse la limite de {mebibytes} Mio";
+    LargeFile { mebibytes: u64 } => "the file is larger than the limit of {mebibytes} MiB", "le fichier dépasse la limite de {mebibytes} Mio";
+    LongComments { mebibytes: usize } =>
+        "the comments are longer than the limit of {mebibytes} MiB",
+        "les commentaires dépassent la limite de {mebibytes} Mio";
+    LongAfterword => "the text after the final ! is too long to be kept whole", "le texte après le ! final est trop long pour être gardé en entier";
+    LargeFlatFile =>
+        "the pattern is larger than the limit for this format; a macrocell (.mc) file can hold it",
+        "le motif dépasse la limite de ce format ; un fichier macrocell (.mc) peut le contenir";
+    NotACell { sign: char } => "{sign} is not a cell", "{sign} n'est pas une cellule";
+    NoSuchState { state: u32 } =>
+        "a cell has state {state}, which the rule does not have",
+        "une cellule a l'état {state}, que la règle ne connaît pas";
+    Walls =>
+        "the LifeHistory walls are read as dead cells, so the pattern may evolve differently",
+        "les murs de LifeHistory sont lus comme des cellules mortes : le motif peut évoluer autrement";
+
+    // RLE.
+    NotAHeader { text: String } =>
+        "\"{text}\" is not a header such as x = 3, y = 3, rule = B3/S23",
+        "« {text} » n'est pas un en-tête comme x = 3, y = 3, rule = B3/S23";
+    HeaderRunsIntoCells =>
+        "the header runs into the cells; put a space or a line break between them",
+        "l'en-tête est collé aux cellules ; séparez-les par une espace ou un saut de ligne";
+    NotAPosition { text: String } => "\"{text}\" is not a position such as Pos=-3,12", "« {text} » n'est pas une position comme Pos=-3,12";
+    NoCells => "no cells follow the header", "aucune cellule ne suit l'en-tête";
+    MissingRows { rows: u64 } =>
+        "the cells stop short of the header's {rows} rows, with no final !",
+        "les cellules s'arrêtent avant les {rows} lignes de l'en-tête, sans ! final";
+    NoFinalMark => "the cells have no final !", "les cellules n'ont pas de ! final";
+    UnfinishedRun => "the cells end in the middle of a run", "les cellules s'arrêtent après un nombre de répétitions";
+    WrongLetter { fault: Box<Fault>, letter: char } =>
+        "{fault} ({letter}; dead and live cells are b and o)",
+        "{fault} ({letter} ; les cellules mortes et vivantes s'écrivent b et o)";
+    RunOfZero => "a run count starts with 0", "un nombre de répétitions commence par 0";
+    LongRun => "a run count is too large", "un nombre de répétitions est trop grand";
+    SpaceInRun { count: u64 } =>
+        "a space stands between the count {count} and what it counts",
+        "une espace sépare le nombre {count} de ce qu'il compte";
+
+    // Macrocell.
+    Timeline => "timelines are not supported; save a single frame", "les chronologies ne sont pas prises en charge ; enregistrez une seule image";
+    LargeLeaf => "a leaf is larger than 8x8", "une feuille dépasse 8x8";
+    MalformedNode =>
+        "a node is five numbers: its level and its four children",
+        "un nœud est fait de cinq nombres : son niveau et ses quatre enfants";
+    HighLevel { level: u32, most: u32 } => "level {level} is past the limit of {most}", "le niveau {level} dépasse la limite de {most}";
+    UndefinedNode { node: u32 } => "node {node} is used before it is defined", "le nœud {node} est utilisé avant d'être défini";
+    WrongLevel { node: u32, level: u32, parent: u32 } =>
+        "node {node} has level {level}, so it cannot be a child at level {parent}",
+        "le nœud {node} est de niveau {level}, et ne peut donc pas être un enfant au niveau {parent}";
+    LooseNodes => "the last node does not hold the others", "le dernier nœud ne contient pas les autres";
+
+    // Life 1.06, MCell and apgcodes.
+    NotAPair { text: String } =>
+        "\"{text}\" is not two whole numbers, x and y, within ±2^60",
+        "« {text} » n'est pas un couple d'entiers x et y compris dans ±2^60";
+    OtherGame { text: String } =>
+        "\"{text}\" is a family of rules that is not supported",
+        "« {text} » est une famille de règles qui n'est pas prise en charge";
+    NotABoard { text: String } => "\"{text}\" is not a board such as #BOARD 80x60", "« {text} » n'est pas un plateau comme #BOARD 80x60";
+    NotAWrap { text: String } => "\"{text}\" is neither #WRAP 0 nor #WRAP 1", "« {text} » n'est ni #WRAP 0 ni #WRAP 1";
+    NotMcell { text: String } =>
+        "\"{text}\" does not start with #, as every line of an MCell file does",
+        "« {text} » ne commence pas par #, comme toute ligne d'un fichier MCell";
+    NotInApgcode { sign: char } => "{sign} has no place in an apgcode", "{sign} n'a pas sa place dans un apgcode";
+    EmptyApgcode => "the apgcode has no cells", "l'apgcode n'a aucune cellule";
+    UnfinishedApgcode => "the apgcode ends after y", "l'apgcode s'arrête après y";
+    AfterApgcode => "a file holds one apgcode and nothing after it", "un fichier contient un seul apgcode, et rien après";
+
+    // Printed grids.
+    NotAPrintedCell { sign: char } =>
+        "{sign} is not a cell; write 0 and 1, or . with #, O, X or *",
+        "{sign} n'est pas une cellule ; écrivez 0 et 1, ou . avec #, O, X ou *";
+    NeitherZeroNorOne => "a cell is neither 0 nor 1", "une cellule ne vaut ni 0 ni 1";
+    StrayBracket => "a ] closes no list", "un ] ne ferme aucune liste";
+    OpenList => "a list is not closed", "une liste n'est pas fermée";
+    DoubtfulSign { sign: char } =>
+        "it is not clear whether {sign} is a dead cell; write dead cells as . or 0",
+        "on ne sait pas si {sign} est une cellule morte ; écrivez . ou 0 pour les cellules mortes";
+    NotARow { text: String } =>
+        "\"{text}\" is not a row of cells; vivant check reads a series of grids",
+        "« {text} » n'est pas une ligne de cellules ; vivant check lit une suite de grilles";
+    SplitGrid =>
+        "an empty line splits the grid; remove it, or use vivant check for a series of grids",
+        "une ligne vide coupe la grille ; retirez-la, ou utilisez vivant check pour une suite de grilles";
+    UnevenRow { cells: usize, first: usize } =>
+        "this row has {cells} cells and the first has {first}",
+        "cette ligne a {cells} cellules et la première en a {first}";
+    UnevenGrid { rows: usize, first: usize } =>
+        "this grid has {rows} rows and the first has {first}",
+        "cette grille a {rows} lignes et la première en a {first}";
+    NoGrid =>
+        "there is no grid; write cells as 0 and 1, or as . and #",
+        "il n'y a aucune grille ; écrivez les cellules avec 0 et 1, ou avec . et #";
+    OneGrid =>
+        "two grids at least are needed, separated by an empty line or a heading",
+        "il faut au moins deux grilles, séparées par une ligne vide ou un titre";
+    LargeGrids { most: usize } =>
+        "the grids have more than the limit of {most} cells in all",
+        "les grilles dépassent la limite de {most} cellules en tout";
+    UncheckableEdges =>
+        "printed grids have dead edges or are a torus; choose with --edges",
+        "les grilles ont des bords morts ou forment un tore ; choisissez avec --edges";
+
+    // Saving.
+    TooLargeForFormat =>
+        "the pattern is too large for this format; save it as .mc",
+        "le motif est trop grand pour ce format ; enregistrez-le en .mc";
+    UnknownExtension =>
+        "the name must end in .rle, .mc, .cells, .lif, .txt or .csv, with or without .gz",
+        "le nom doit finir par .rle, .mc, .cells, .lif, .txt ou .csv, avec ou sans .gz";
+    OrAPicture { fault: Box<Fault> } => "{fault}; or in .png or .gif", "{fault} ; ou par .png ou .gif";
+    RuleLeftOut { file: String, rule: String } =>
+        "{file} has no place for the rule {rule}; .rle and .mc keep it",
+        "{file} ne conserve pas la règle {rule} ; .rle et .mc la conservent";
+    ParityLeftOut { file: String } =>
+        "{file} has no place for the generation, which is odd and matters under B0; .rle and .mc keep it",
+        "{file} ne conserve pas la génération, qui est impaire, ce qui compte avec B0 ; .rle et .mc la conservent";
+    StatesLeftOut { file: String } =>
+        "{file} has only the live cells; the LifeHistory states of the original are not kept",
+        "{file} ne contient que les cellules vivantes ; les états LifeHistory de l'original ne sont pas conservés";
+
+    // Commands.
+    ZeroStep => "a step is at least 1", "un pas vaut au moins 1";
+    TablePrints => "--csv - prints, so nothing else can; name a file", "--csv - occupe la sortie ; pour le reste, nommez un fichier";
+    SameFileTwice => "-o and --csv name the same file", "-o et --csv désignent le même fichier";
+    BothPrint => "-o - and --json would both print; choose one", "-o - et --json occupent tous deux la sortie ; choisissez";
+    ManyLines { most: u32 } => "that is more than {most} lines; take larger steps with --step", "cela fait plus de {most} lignes ; allongez le pas avec --step";
+    ManyFrames { most: u32 } => "that is more than {most} frames; take larger steps with --step", "cela fait plus de {most} images ; allongez le pas avec --step";
+    ManyGrids { most: u32 } =>
+        "that is more than {most} grids; `vivant run` goes straight to a generation",
+        "cela fait plus de {most} grilles ; `vivant run` va droit à une génération";
+    LargePrint { width: BigUint, height: BigUint } =>
+        "a grid of {width}x{height} cells is too large to print",
+        "une grille de {width}x{height} cellules est trop grande pour être affichée";
+    NoTerminal =>
+        "the output is not a terminal; say how many generations to print with --gens",
+        "la sortie n'est pas un terminal ; indiquez avec --gens combien de générations afficher";
+    SoupCount => "a search has from 1 to 2^48 soups", "une recherche compte de 1 à 2^48 soupes";
+    SearchOnGrid =>
+        "a search runs on the infinite plane; give the rule without a grid",
+        "une recherche se fait sur le plan infini ; donnez la règle sans grille";
+    Explosive { rule: String, failed: usize, tried: u64 } =>
+        "the rule {rule} is explosive: {failed} of the first {tried} soups never settle, so there is nothing to count",
+        "la règle {rule} est explosive : {failed} des {tried} premières soupes ne se stabilisent pas, il n'y a rien à compter";
+}
+
+impl Fault {
+    /// The same, as a sign that its file was cut short.
+    pub(crate) fn cut_short(self) -> Self {
+        Self::CutShort { fault: self.into() }
+    }
+
+    /// The same, in a file.
+    pub(crate) fn in_file(self, file: impl std::fmt::Display) -> Self {
+        Self::InFile { file: file.to_string(), fault: self.into() }
+    }
+}
