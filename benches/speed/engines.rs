@@ -29,7 +29,7 @@ pub fn grid(criterion: &mut Criterion) {
         group.throughput(Throughput::Elements(u64::from(side).pow(2) * u64::from(generations)));
         let pattern = std::cell::LazyCell::new(|| soup(side, &format!("{rule}:T{side},{side}")));
         group.bench_function(format!("{rule} {side}, threads {cores}, {path:?}"), |bencher| {
-            let fresh = || Universe::with_limits(pattern.clone(), threads(cores)).on_path(path);
+            let fresh = || Universe::with_limits(pattern.clone(), threads(cores)).on_path(path).with_tiles(false);
             bencher.iter(|| fresh().advance(generations).unwrap());
         });
     };
@@ -53,5 +53,32 @@ pub fn search(criterion: &mut Criterion) {
             bencher
                 .iter(|| internals::search(&Rule::default(), SOUPS, 1, &threads(cores), &Control::default()).unwrap());
         });
+    }
+}
+
+/// Each kind of generated machine code, beside the logic that would run without it.
+pub fn generated(criterion: &mut Criterion) {
+    let mut group = criterion.benchmark_group("generated");
+    group.sampling_mode(SamplingMode::Flat);
+    #[cfg(target_arch = "x86_64")]
+    for path in Path::available() {
+        let Path::X86 { extension, .. } = path else { continue };
+        for (rule, generates_code) in
+            ["B3678/S34678", "B2-a/S12"].into_iter().flat_map(|rule| [(rule, true), (rule, false)])
+        {
+            let (pattern, path) = (soup(512, rule), Path::X86 { extension, generates_code });
+            group.bench_function(
+                format!("{rule}, {path:?}, {}", if generates_code { "with" } else { "without" }),
+                |bencher| {
+                    bencher.iter(|| {
+                        Universe::with_limits(pattern.clone(), threads(1))
+                            .on_path(path)
+                            .with_tiles(false)
+                            .advance(512u32)
+                            .unwrap()
+                    });
+                },
+            );
+        }
     }
 }

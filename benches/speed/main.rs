@@ -43,6 +43,7 @@ fn main() {
         .configure_from_args();
     engines::hashlife(&mut criterion);
     engines::grid(&mut criterion);
+    engines::generated(&mut criterion);
     engines::search(&mut criterion);
     watching::steps(&mut criterion);
     watching::cancelling(&mut criterion);

@@ -105,11 +105,16 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
 
 /// The leaf of four quarters, each of four pictures.
 fn paint(quarters: [[u64; 4]; 4]) -> Node {
-    let pictures: [[u8; 8]; 16] = array::from_fn(|at| {
-        let (x, y) = (at % 4, at / 4);
-        quarters[y / 2 * 2 + x / 2][y % 2 * 2 + x % 2].to_le_bytes()
-    });
-    Node::of_leaf(&Leaf::from_rows(|y| u32::from_le_bytes(array::from_fn(|x| pictures[y / 8 * 4 + x][y % 8]))))
+    let mut leaf = Leaf::EMPTY;
+    for (quarter, pictures) in quarters.iter().enumerate() {
+        for (part, picture) in pictures.iter().enumerate().filter(|&(_, &picture)| picture != 0) {
+            let (x, y) = (quarter % 2 * 16 + part % 2 * 8, quarter / 2 * 16 + part / 2 * 8);
+            for (row, cells) in picture.to_le_bytes().into_iter().enumerate() {
+                *leaf.row_mut(y + row) |= u32::from(cells) << x;
+            }
+        }
+    }
+    Node::of_leaf(&leaf)
 }
 
 fn read_leaf(line: &[u8]) -> Result<Line, Fault> {

@@ -45,7 +45,7 @@ impl Node {
 
     /// The square of these cells.
     pub fn of_leaf(leaf: &Leaf) -> Self {
-        if *leaf == Leaf::EMPTY {
+        if leaf.0.iter().fold(0, |all, row| all | row) == 0 {
             return Self::EMPTY;
         }
         heed(Self::LEAF_BYTES);

@@ -6,7 +6,7 @@ use super::memo::Memo;
 use crate::pattern::Leaf;
 
 /// What can be interned.
-pub trait Key: PartialEq {
+pub trait Key {
     /// 0 for nodes and 1 for leaves.
     const KIND: usize;
     /// The units that one takes.
@@ -14,9 +14,9 @@ pub trait Key: PartialEq {
 
     /// A hash whose high bits are good.
     fn mix(&self) -> u64;
-    /// The key that a handle stands for.
-    fn stored(arena: View<'_>, handle: Handle) -> &Self;
-    /// Starts loading [`Key::stored`].
+    /// Whether it is the square at a handle.
+    fn is_at(&self, arena: View<'_>, handle: Handle) -> bool;
+    /// Starts loading the square at a handle.
     fn prefetch(arena: View<'_>, handle: Handle);
     /// Writes a new square at the start of a vacancy.
     fn write(&self, arena: View<'_>, vacancy: &mut Vacancy, level: u32);
@@ -38,8 +38,9 @@ impl Key for Quad {
         north.wrapping_mul(0x9e37_79b9_7f4a_7c15).wrapping_add(south.wrapping_mul(0xc2b2_ae3d_27d4_eb4f))
     }
     #[inline(always)]
-    fn stored(arena: View<'_>, handle: Handle) -> &Self {
-        &arena.node(handle).children
+    fn is_at(&self, arena: View<'_>, handle: Handle) -> bool {
+        // As plain words, the four are compared at once and with no branch.
+        arena.node(handle).children.map(Handle::unit) == self.map(Handle::unit)
     }
     #[inline(always)]
     fn prefetch(arena: View<'_>, handle: Handle) {
@@ -60,8 +61,8 @@ impl Key for Leaf {
         Leaf::mix(self)
     }
     #[inline(always)]
-    fn stored(arena: View<'_>, handle: Handle) -> &Self {
-        arena.leaf(handle)
+    fn is_at(&self, arena: View<'_>, handle: Handle) -> bool {
+        arena.leaf(handle) == self
     }
     #[inline(always)]
     fn prefetch(arena: View<'_>, handle: Handle) {

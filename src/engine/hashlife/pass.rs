@@ -6,11 +6,15 @@ use std::sync::atomic::Ordering::Relaxed;
 use num_bigint::BigUint;
 use rayon::ThreadPool;
 
+use super::arena::View;
 use super::crew::Crew;
 use super::handle::Handle;
 use super::memo::Stride;
 use super::store::{Full, Store, Worker, lock};
 use crate::engine::{Tools, Turn};
+
+/// The nodes that a thread solves between two looks at the clock, each of which stalls its reads from memory.
+const BETWEEN_CLOCKS: u64 = 1024;
 
 /// Why the recursion unwound. Results so far are in the nodes, so starting again is cheap.
 pub enum Stop {
@@ -103,7 +107,7 @@ impl Pass<'_> {
 
     /// Fails if the caller has given up, or if another thread has found the store full.
     pub(super) fn check(&self) -> Result<(), Stop> {
-        if self.turn.check().is_err() {
+        if self.turn.control.is_cancelled() {
             return Err(Stop::Cancelled);
         }
         if self.crew.is_dismissed() { Err(Stop::Full) } else { Ok(()) }
@@ -137,13 +141,11 @@ impl Pass<'_> {
         let (arena, clock) = (self.store.arena.view(), self.store.clock.load(Relaxed));
         let memo = |index: u32| &arena.node(nodes[index as usize]).memo;
         let (mut missing, mut jobs) = (worker.indices.take(nodes.len()), worker.handles.take(nodes.len()));
-        // Hits and misses come at random, so each index is listed, and kept only if it is a miss. That takes no branch.
-        let mut count = 0;
-        for (result, index) in results[..nodes.len()].iter_mut().zip(0..) {
-            memo(index).ask_at(clock);
-            (*result, missing[count]) = (memo(index).result(task.stride), index);
-            count += usize::from(*result == Handle::UNKNOWN);
-        }
+        // Full strides are nearly all the work, so they get a loop of their own.
+        let mut count = match task.stride {
+            Stride::Full => look_up((arena, clock), Stride::Full, nodes, results, &mut missing),
+            partial => look_up((arena, clock), partial, nodes, results, &mut missing),
+        };
         while count > 0 {
             let mut claimed = 0;
             for &index in &missing[..count] {
@@ -186,10 +188,34 @@ impl Pass<'_> {
             let (part, before) = (share.part(0, batches), worker.solved);
             self.solve(worker, batch, Task { share: part, ..task })?;
             worker.solved += batch.len() as u64;
+            if worker.solved % BETWEEN_CLOCKS < batch.len() as u64 && self.turn.check().is_err() {
+                return Err(Stop::Cancelled);
+            }
             let work = (worker.solved - before) as f32 / batch.len() as f32;
             worker.work_per_node[tier] = worker.work_per_node[tier].midpoint(work);
             (jobs, share) = (rest, Share { start: share.start + part.size, size: share.size - part.size });
         }
         Ok(())
     }
+}
+
+/// Fills in the results that are known, lists the indices of the others, and returns their number.
+///
+/// Hits and misses come at random, so each index is listed, and kept only if it is a miss. That takes no branch.
+#[inline(always)]
+fn look_up(
+    (arena, clock): (View<'_>, u8),
+    stride: Stride,
+    nodes: &[Handle],
+    results: &mut [Handle],
+    missing: &mut [u32],
+) -> usize {
+    let mut count = 0;
+    for ((&node, result), index) in nodes.iter().zip(results).zip(0..) {
+        let memo = &arena.node(node).memo;
+        memo.ask_at(clock);
+        (*result, missing[count]) = (memo.result(stride), index);
+        count += usize::from(*result == Handle::UNKNOWN);
+    }
+    count
 }

@@ -212,9 +212,9 @@ impl Store {
         handles: &mut [Handle],
     ) -> Result<(), Full> {
         let (table, arena) = (&*self.table, self.arena.view());
+        worker.hashes.resize(GROUP, 0);
+        let (hashes, vacancy, is_shared) = (&mut worker.hashes[..GROUP], &mut worker.vacancies[K::KIND], worker.shared);
         for (keys, handles) in keys.chunks(GROUP).zip(handles[..keys.len()].chunks_mut(GROUP)) {
-            worker.hashes.resize(GROUP, 0);
-            let hashes = &mut worker.hashes[..GROUP];
             for (key, hash) in keys.iter().zip(&mut *hashes) {
                 *hash = key.hash();
                 prefetch_home(table, *hash);
@@ -226,34 +226,28 @@ impl Store {
             let (mut wrong, mut count) = ([0u8; GROUP], 0);
             for (index, (key, &handle)) in keys.iter().zip(&*handles).enumerate() {
                 wrong[count % GROUP] = index as u8;
-                count += usize::from(K::stored(arena, handle) != key);
+                count += usize::from(!key.is_at(arena, handle));
             }
             for index in wrong[..count].iter().copied().map(usize::from) {
-                handles[index] = self.find_or_add(worker, &keys[index], worker.hashes[index], level).ok_or(Full)?;
+                let key = &keys[index];
+                let write = || {
+                    if vacancy.next().is_none() {
+                        *vacancy = self.take_chunk(K::KIND)?;
+                    }
+                    key.write(arena, vacancy, level);
+                    vacancy.next()
+                };
+                let is_it = |known| key.is_at(arena, known);
+                let (handle, is_new) = find_or_insert(table, hashes[index], is_shared, is_it, write).ok_or(Full)?;
+                if is_new {
+                    vacancy.advance(K::UNITS);
+                    // An atomic exchange waits for the write before it, so that write must find its line in the cache.
+                    K::prefetch(arena, Handle::at(handle.unit() + K::UNITS + 16));
+                }
+                handles[index] = handle;
             }
         }
         Ok(())
-    }
-
-    /// The exact search.
-    #[inline(always)]
-    fn find_or_add<K: Key>(&self, worker: &mut Worker, key: &K, hash: u32, level: u32) -> Option<Handle> {
-        let (arena, vacancy) = (self.arena.view(), &mut worker.vacancies[K::KIND]);
-        let write = || {
-            if vacancy.next().is_none() {
-                *vacancy = self.take_chunk(K::KIND)?;
-            }
-            key.write(arena, vacancy, level);
-            vacancy.next()
-        };
-        let (handle, is_new) =
-            find_or_insert(&self.table, hash, worker.shared, |known| K::stored(arena, known) == key, write)?;
-        if is_new {
-            vacancy.advance(K::UNITS);
-            // An atomic exchange waits for the write before it, so that write must find its line in the cache.
-            K::prefetch(arena, Handle::at(handle.unit() + K::UNITS + 16));
-        }
-        Some(handle)
     }
 
     /// Takes back the workers' unused room.

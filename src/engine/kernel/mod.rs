@@ -75,7 +75,12 @@ pub enum Path {
     Portable,
     /// AVX2 or AVX-512.
     #[cfg(target_arch = "x86_64")]
-    X86(x86::Extension),
+    X86 {
+        /// Which.
+        extension: x86::Extension,
+        /// Whether rules are compiled to machine code. Only a benchmark has reason to say no.
+        generates_code: bool,
+    },
 }
 
 impl Path {
@@ -96,7 +101,7 @@ impl Path {
     /// Every path that this processor can run, slowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]
-        let extensions = x86::Extension::detected().map(Self::X86);
+        let extensions = x86::Extension::detected().map(|extension| Self::X86 { extension, generates_code: true });
         #[cfg(not(target_arch = "x86_64"))]
         let extensions = [];
         [Self::Portable].into_iter().chain(extensions).collect()
@@ -108,9 +113,9 @@ impl std::fmt::Debug for Path {
         out.write_str(match self {
             Self::Portable => "portable",
             #[cfg(target_arch = "x86_64")]
-            Self::X86(extension) if extension.is_avx512() => "avx512",
+            Self::X86 { extension, .. } if extension.is_avx512() => "avx512",
             #[cfg(target_arch = "x86_64")]
-            Self::X86(_) => "avx2",
+            Self::X86 { .. } => "avx2",
         })
     }
 }
@@ -142,9 +147,7 @@ impl Compiled {
             return Self::Conway;
         }
         #[cfg(target_arch = "x86_64")]
-        if let Path::X86(extension) = path
-            && std::env::var_os("NOJIT").is_none()
-        {
+        if let Path::X86 { extension, generates_code: true } = path {
             let native = |table: &Table| native::Native::new(table, extension);
             let fused = |&counts| {
                 Some((native::NativeSquare::new(&counting::last_stage_table(counts), extension)?, Totals::new(counts)))
@@ -220,7 +223,7 @@ impl Kernel {
         match self.path {
             Path::Portable => self.run_with::<Words, J>(job),
             #[cfg(target_arch = "x86_64")]
-            Path::X86(extension) => extension.run(self, job),
+            Path::X86 { extension, .. } => extension.run(self, job),
         }
     }
 
