@@ -20,6 +20,8 @@ use crate::engine::pages::{Pages, prefetch};
 const FIRST_LENGTH: usize = 1 << 14;
 /// The slots that fill one huge page.
 const SECOND_LENGTH: usize = 1 << 18;
+/// A search starts at a multiple of so many slots, which lie in one cache line and are tried at once.
+const BUCKET: usize = 2;
 /// The slots that are moved together while the table grows.
 const BLOCK: usize = 1 << 13;
 
@@ -39,7 +41,7 @@ pub fn entry(hash: u32, handle: Handle) -> u64 {
 /// The first slot in which to look for a hash.
 #[inline(always)]
 fn home<Slot>(slots: &[Slot], hash: u32) -> usize {
-    ((u64::from(hash) * slots.len() as u64) >> 32) as usize
+    ((u64::from(hash) * slots.len() as u64) >> 32) as usize / BUCKET * BUCKET
 }
 
 /// Starts loading the home of a hash.
@@ -48,11 +50,11 @@ pub fn prefetch_home(slots: &[AtomicU64], hash: u32) {
     prefetch(slots.as_ptr().wrapping_add(home(slots, hash)));
 }
 
-/// The handle with this hash in the two likeliest slots, or else the empty square. It takes no branch.
+/// The handle with this hash in its home bucket, or else the empty square. It takes no branch.
 #[inline(always)]
 pub fn guess(slots: &[AtomicU64], hash: u32) -> Handle {
-    let pair = slots[home(slots, hash).min(slots.len() - 2)..][..2].iter().map(|slot| slot.load(Acquire));
-    Handle::at(pair.fold(0, |found, entry| select_unpredictable((entry >> 32) as u32 == hash, entry as u32, found)))
+    let bucket = slots[home(slots, hash)..][..BUCKET].iter().map(|slot| slot.load(Acquire));
+    Handle::at(bucket.fold(0, |found, entry| select_unpredictable((entry >> 32) as u32 == hash, entry as u32, found)))
 }
 
 /// The handle of a square, and whether it is new. The table must have a free slot.
@@ -104,6 +106,7 @@ impl Deref for Table {
 impl Table {
     /// A small table that may grow to this many slots. `None` if the system refuses the memory.
     pub fn new(longest: usize) -> Option<Self> {
+        let longest = longest / BUCKET * BUCKET;
         let length = longest.min(FIRST_LENGTH);
         Some(Self { slots: Pages::new(length)?, length, longest })
     }
@@ -190,7 +193,7 @@ mod tests {
     #[test]
     fn every_entry_is_found_after_each_growth() {
         let pool = rayon::ThreadPoolBuilder::new().num_threads(2).build().unwrap();
-        for (longest, pool) in [(20_000, None), (700_001, None), (1_300_003, Some(&pool))] {
+        for (longest, pool) in [(20_000, None), (700_002, None), (1_300_006, Some(&pool))] {
             let (mut table, mut entries) = (Table::new(longest).unwrap(), Vec::new());
             while table.may_grow() {
                 for count in entries.len() as u32..table.most_entries() as u32 {
