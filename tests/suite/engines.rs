@@ -314,7 +314,7 @@ fn a_generation_shares_what_it_does_not_change() {
 
 #[test]
 fn eight_threads_in_little_memory_share_work_collect_and_agree() {
-    for (rule, side, generations) in [("B3/S23", 500, 3000u32), ("B3678/S34678", 500, 1000)] {
+    for (rule, side, generations) in [("B3/S23", 500, 3000u32), ("B3678/S34678", 900, 500)] {
         let start = pattern(&Dice(8).soup(side, side), rule);
         let (mut crowded, tally) =
             Universe::with_limits(start.clone(), limits(3 << 20, 0)).with_tiles(false).crowded(8);
