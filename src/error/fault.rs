@@ -94,8 +94,8 @@ faults! {
     // The machine.
     System { file: String, fault: SystemFault } => "{file}: {fault}", "{file} : {fault}";
     OutOfMemory { mebibytes: u64 } =>
-        "the live pattern does not fit in the memory limit of {mebibytes} MiB; raise --memory or engine.memory",
-        "le motif ne tient pas dans la limite de {mebibytes} Mio ; augmentez --memory ou engine.memory";
+        "this does not fit in the memory limit of {mebibytes} MiB; raise --memory or engine.memory",
+        "cela ne tient pas dans la limite de mémoire de {mebibytes} Mio ; augmentez --memory ou engine.memory";
     Cancelled => "cancelled", "annulé";
     Bug { message: String } => "a fault in vivant stopped the work ({message})", "une erreur de vivant a interrompu le calcul ({message})";
     NoDisplay { cause: String } =>

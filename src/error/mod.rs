@@ -49,7 +49,7 @@ pub enum Error {
     /// A request cannot be met, such as a pattern that is too large for its grid or file format.
     #[non_exhaustive]
     Invalid(String, #[doc(hidden)] Box<Fault>),
-    /// The live pattern does not fit in the memory limit. The pattern is as it was.
+    /// The pattern, or the work on it, does not fit in the memory limit. The pattern is as it was.
     #[non_exhaustive]
     OutOfMemory {
         /// The limit, in bytes.
