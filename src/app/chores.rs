@@ -84,12 +84,9 @@ impl App {
     }
 
     pub(super) fn finish_chore(&mut self, product: Result<Product>) {
-        self.chores
-            .current
-            .take()
-            .into_iter()
-            .zip([product])
-            .for_each(|(chore, product)| (chore.sequel)(self, product));
+        if let Some(chore) = self.chores.current.take() {
+            (chore.sequel)(self, product);
+        }
     }
 
     /// Gives up the chore, and what the user asked for after it.

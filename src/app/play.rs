@@ -68,36 +68,21 @@ struct Way {
 impl Play {
     /// At the start.
     pub fn new(speed: f64, is_running: bool, now: Instant) -> Self {
-        let (
-            doubling,
-            goal,
-            glimpse,
-            period,
-            previews,
-            preview,
-            populations,
-            randoms,
-            end,
-            is_preview_stale,
-            way,
-            lineage,
-        ) = Default::default();
-        let pace = Pace::new(speed, now);
         Self {
-            pace,
+            pace: Pace::new(speed, now),
             is_running,
-            doubling,
-            goal,
-            glimpse,
-            period,
-            previews,
-            preview,
-            populations,
-            randoms,
-            end,
-            is_preview_stale,
-            way,
-            lineage,
+            doubling: None,
+            goal: None,
+            glimpse: None,
+            period: None,
+            previews: false,
+            preview: None,
+            populations: VecDeque::new(),
+            randoms: 0,
+            end: None,
+            is_preview_stale: false,
+            way: None,
+            lineage: 0,
         }
     }
 

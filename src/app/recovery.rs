@@ -155,7 +155,9 @@ impl App {
             app.replace(drawing, false);
             app.document.is_unsaved = true;
             app.fit();
-            app.recovery.iter().zip([slot]).for_each(|(recovery, slot)| _ = recovery.orders.send(Order::Adopt(slot)));
+            if let Some(recovery) = &app.recovery {
+                _ = recovery.orders.send(Order::Adopt(slot));
+            }
         });
     }
 }
