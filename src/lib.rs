@@ -70,7 +70,7 @@ pub mod internals {
     #[cfg(feature = "window")]
     pub use crate::{
         analysis::{Identity, Kind, identify, search::search},
-        app::{App, Command, Effect, Event, Key, MouseButton, Purpose},
+        app::{App, Command, Effect, Event, Key, MouseButton, Purpose, Screen},
         config::{Flags, Settings, Source},
         format::series::read as read_series,
         language::Language,

@@ -29,7 +29,7 @@ pub fn frames(criterion: &mut Criterion) {
                     });
                 });
             }
-            view.zoom(true, (SCREEN.0 / 2, SCREEN.1 / 2));
+            view.zoom(1.0, (SCREEN.0 / 2, SCREEN.1 / 2));
         }
     }
 }

@@ -101,7 +101,7 @@ impl App {
     pub(super) fn receive(&mut self, input: Input) {
         let is_urgent = match &input {
             Input::Event(Event::Key(Key::Escape)) => self.has_chore(),
-            Input::Event(event) => matches!(event, Event::Resize(..) | Event::Wheel(_)),
+            Input::Event(event) => matches!(event, Event::Resize(..) | Event::Wheel(_) | Event::Screen(_)),
             Input::Settings(_) => false,
         };
         if is_urgent {
@@ -141,7 +141,7 @@ impl App {
         let command = match input {
             Input::Event(Event::Key(key)) => self.command_of(*key),
             Input::Event(Event::Press(button)) if *button != MouseButton::Pan => self.command_under_pointer(),
-            Input::Event(Event::Pasted(_) | Event::Chosen(..)) | Input::Settings(_) => None,
+            Input::Event(Event::Pasted(_) | Event::Chosen(..) | Event::Close) | Input::Settings(_) => None,
             Input::Event(_) => return true,
         };
         let is_first_try = !self.has_chore() && self.play.glimpse.is_none();

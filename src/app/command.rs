@@ -161,7 +161,7 @@ impl App {
             Command::Library => self.toggle_panel(Panel::Library),
             Command::Identify => self.identify(),
             Command::Fit => self.fit_fully(),
-            Command::Zoom(closer) => self.view.zoom(closer, None),
+            Command::Zoom(closer) => self.view.zoom(if closer { 1.0 } else { -1.0 }, None),
             Command::Pan(right, down) => self.view.pan_eighths(right, down),
             Command::Scroll(steps) => self.scroll += steps * self.font.scaled(80),
             Command::Select => self.start_selecting(),

@@ -166,6 +166,11 @@ impl App {
         }
     }
 
+    /// Whether there is a drawing that is in no file.
+    pub fn has_drawing(&self) -> bool {
+        self.document.is_unsaved
+    }
+
     /// Whether the user is being asked about a drawing that quitting would lose.
     pub fn is_asking_to_quit(&self) -> bool {
         matches!(self.panel, Some(Panel::Question(Question::Unsaved(Command::Quit))))

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::chores::Input;
-use super::{App, Command, Panel, Purpose, Question, keys};
+use super::{App, Command, Panel, Purpose, Question, Screen, keys};
 
 /// A key. Printable ones are the characters that they type, on any layout.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,8 +51,12 @@ pub enum Event {
     Press(MouseButton),
     /// It came up.
     Release,
-    /// The wheel turned one notch, up or not.
-    Wheel(bool),
+    /// The wheel or the touchpad moved up by so many notches.
+    Wheel(f64),
+    /// The display is on this screen.
+    Screen(Screen),
+    /// The user asks to close the display.
+    Close,
     /// The display has this size in pixels.
     Resize(i32, i32),
     /// The clipboard's text, if it has any.
@@ -76,7 +80,9 @@ impl App {
             Event::Leave => self.pointer_left(),
             Event::Press(button) => self.press(button),
             Event::Release => self.release(),
-            Event::Wheel(up) if self.panel.is_some() => self.execute(Command::Scroll(if up { -1 } else { 1 })),
+            Event::Wheel(up) if self.panel.is_some() => self.scroll -= (up * f64::from(self.font.scaled(80))) as i32,
+            Event::Screen(screen) => self.move_to(screen),
+            Event::Close => self.perform(Command::Quit),
             Event::Wheel(up) => self.view.zoom(up, self.pointer.at),
             Event::Resize(width, height) => self.resized_by_user((width, height)),
             Event::Pasted(text) if self.entry().is_some() => self.type_text(text.unwrap_or_default().trim()),

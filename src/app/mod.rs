@@ -43,6 +43,7 @@ use pointer::Pointer;
 use snapshot::Snapshot;
 use timeline::Timeline;
 use undo::History;
+pub use view::Screen;
 use view::View;
 use worker::Worker;
 
@@ -233,7 +234,11 @@ impl App {
     }
 
     fn tell(&mut self, text: String) {
-        self.note = Some(Note { text: printable(&text), is_error: false, until: self.clock + NOTE_TIME });
+        self.note = Some(Note {
+            text: printable(&self.view.screen.keys(&text)),
+            is_error: false,
+            until: self.clock + NOTE_TIME,
+        });
         self.needs_drawing = true;
     }
 

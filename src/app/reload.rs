@@ -34,7 +34,7 @@ impl App {
         let old_size = self.wanted_size();
         let old = std::mem::replace(&mut self.settings, settings);
         (self.config_fault, self.language, self.font) =
-            (None, self.settings.language(), Font::new(self.settings.scale));
+            (None, self.settings.language(), Font::new(self.settings.scale * self.view.screen.density));
         self.tell(say!(self.language, "Config applied", "Configuration appliquée"));
         if self.settings.speed != old.speed {
             self.play.pace.set_speed(self.settings.speed, self.clock);

@@ -2,19 +2,53 @@
 
 use num_bigint::BigInt;
 
-use super::App;
+use super::{App, Effect};
+use crate::config::Settings;
 use crate::engine::Sight;
 use crate::pattern::Rect;
-use crate::render::{Area, Viewport};
+use crate::render::{Area, Font, Viewport, field_size};
 use crate::rule::{Edges, Grid};
 
 /// The smallest field that the window asks for, in which panels can still be read.
-const SMALLEST_FIELD: (i32, i32) = (320, 200);
+const SMALLEST_FIELD: (u32, u32) = (320, 200);
 /// The largest cells when a grid fills the window.
 const LARGEST_CELL: u32 = 112;
 
+/// What a display is on.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Screen {
+    /// Its pixels to one of the config's: 1.5 at 150%.
+    pub density: f64,
+    /// The largest window that fits on it, if that is known.
+    pub room: Option<(i32, i32)>,
+    /// Whether shortcuts are made with Cmd.
+    pub is_mac: bool,
+}
+
+impl Default for Screen {
+    fn default() -> Self {
+        Self { density: 1.0, room: None, is_mac: false }
+    }
+}
+
+impl Screen {
+    /// A length of the config's, in real pixels.
+    pub fn pixels(&self, length: u32) -> u32 {
+        ((f64::from(length) * self.density).round() as u32).max(1)
+    }
+
+    /// A text with the keys named as they are here.
+    pub fn keys(&self, text: &str) -> String {
+        if self.is_mac { text.replace("Ctrl+", "Cmd+") } else { text.into() }
+    }
+}
+
 /// What is seen.
 pub struct View {
+    /// What it is seen on.
+    pub screen: Screen,
+    /// The part of a zoom that was too small to show.
+    zoom_rest: f64,
     /// Which cells are at which pixels.
     pub port: Viewport,
     /// The window's size.
@@ -36,6 +70,8 @@ impl View {
     pub fn new(pixels: u32) -> Self {
         let port = Viewport { pixels, shift: 0, corner: Default::default() };
         Self {
+            screen: Screen::default(),
+            zoom_rest: 0.0,
             port,
             size: (0, 0),
             field: Area::default(),
@@ -47,9 +83,9 @@ impl View {
     }
 
     /// Zooms about a pixel of the field, or else about its middle.
-    pub fn zoom(&mut self, closer: bool, at: Option<(i32, i32)>) {
-        self.port.zoom(
-            closer,
+    pub fn zoom(&mut self, notches: f64, at: Option<(i32, i32)>) {
+        self.zoom_rest = self.port.zoom(
+            self.zoom_rest + notches,
             at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2)),
         );
         self.is_fitting = false;
@@ -92,11 +128,30 @@ impl View {
 impl App {
     /// The window that the settings ask for: the grid, and the bar under it.
     pub fn wanted_size(&mut self) -> (i32, i32) {
-        let (width, height) = self.settings.field_size(
-            self.settings.fresh_rule().grid.map_or(self.settings.size, |grid| grid.size_or(self.settings.size)),
-        );
-        let (width, height) = (SMALLEST_FIELD.0.max(width.into()), SMALLEST_FIELD.1.max(height.into()));
-        (width, height + self.bar_height(width))
+        let (screen, Settings { size, cell_size, .. }) = (self.view.screen, self.settings.clone());
+        let cells = self.settings.fresh_rule().grid.map_or(size, |grid| grid.size_or(size));
+        let mut bar = 0;
+        // A narrower window may need a taller bar.
+        loop {
+            let room = screen.room.map(|(width, height)| (width, height - bar));
+            let (width, height) = field_size(cells, screen.pixels(cell_size), room);
+            let width = screen.pixels(SMALLEST_FIELD.0).max(width.into()) as i32;
+            let height = screen.pixels(SMALLEST_FIELD.1).max(height.into()) as i32;
+            let needed = self.bar_height(width);
+            if needed <= bar {
+                return (width, height + needed);
+            }
+            bar = needed;
+        }
+    }
+
+    /// Takes the density and the room of a screen. A window that the user has sized keeps its size.
+    pub(super) fn move_to(&mut self, screen: Screen) {
+        let was_as_wanted = self.wanted_size() == self.view.size;
+        (self.view.screen, self.font) = (screen, Font::new(self.settings.scale * screen.density));
+        let size = if was_as_wanted { self.wanted_size() } else { self.view.size };
+        self.effects.extend((size != self.view.size).then_some(Effect::Resize));
+        self.resize(size);
     }
 
     /// Takes a size that the app asked for, or lays the same size out anew.
@@ -138,7 +193,7 @@ impl App {
 
     fn fitted(&self) -> Viewport {
         let (field, (width, height)) = (self.view.field, self.settings.size);
-        let largest = self.view.largest.unwrap_or(self.settings.cell_size);
+        let largest = self.view.largest.unwrap_or(self.view.screen.pixels(self.settings.cell_size));
         if let Some(grid) = &self.pattern().rule.grid.filter(Grid::is_finite) {
             let largest =
                 if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };

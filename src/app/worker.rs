@@ -108,8 +108,10 @@ impl Worker {
 }
 
 impl Drop for Worker {
+    /// A file that is half written is deleted before the process ends.
     fn drop(&mut self) {
-        self.cancel();
+        self.pending.iter().for_each(|pending| pending.control.cancel());
+        self.wait(if self.pending.is_some() { Duration::from_secs(2) } else { Duration::ZERO });
     }
 }
 

@@ -106,7 +106,7 @@ pub fn main() -> ExitCode {
     let outcome = match parse() {
         Ok(arguments) => survive(|| execute(arguments)),
         Err(usage) if usage.use_stderr() => {
-            usage.to_string().lines().for_each(output::warn);
+            output::fail(&usage.to_string().lines().collect::<Vec<_>>());
             return ExitCode::from(2);
         }
         Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(output::failed),
@@ -115,7 +115,7 @@ pub fn main() -> ExitCode {
         // The reader has all that it wanted.
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         error => {
-            output::warn(&format!("vivant: {error}"));
+            output::fail(&[&format!("vivant: {error}")]);
             ExitCode::from(if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 })
         }
     })

@@ -29,6 +29,12 @@ pub fn warn(text: &str) {
     _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
+/// Prints the lines of the error that ends the program.
+pub fn fail(lines: &[&str]) {
+    lines.iter().for_each(|line| warn(line));
+    crate::system::show_unseen_error(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
+}
+
 /// Prints a warning.
 pub fn warning(fault: &Fault) {
     warn(&format!("vivant: warning: {}", fault.shown(Language::English)));

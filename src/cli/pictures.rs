@@ -10,7 +10,7 @@ use crate::control::Control;
 use crate::engine::Universe;
 use crate::error::{Fault, Result};
 use crate::pattern::{Pattern, Rect};
-use crate::render::{Viewport, picture};
+use crate::render::{Viewport, field_size, picture};
 use crate::rule::Grid;
 
 /// The longest side of a picture, in pixels.
@@ -42,7 +42,7 @@ pub fn frames<'a>(start: &Pattern, generations: &'a BigUint, step: Option<BigUin
 
 /// The picture's size and view. Unless a size is asked for, it is what the window would be.
 fn layout(shown: &Rect, grid: Option<Grid>, asked: Option<(u16, u16)>, settings: &Settings) -> ((u16, u16), Viewport) {
-    let usual = || settings.field_size(grid.map_or(settings.size, |grid| grid.size_or(settings.size)));
+    let usual = || field_size(grid.map_or(settings.size, |grid| grid.size_or(settings.size)), settings.cell_size, None);
     let (width, height) = asked.unwrap_or_else(usual);
     let (size, largest) =
         ((width.into(), height.into()), if asked.is_some() { LONGEST.into() } else { settings.cell_size });

@@ -8,6 +8,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::control::Control;
 use crate::error::Result;
+use crate::format::destination::is_file_unfinished;
 use crate::system::on_interrupt;
 
 /// Shorter work shows no bar.
@@ -21,7 +22,12 @@ pub fn watch<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
     on_interrupt(move || {
         interrupted.cancel();
         // A write to a pipe that nobody reads does not look at the control.
-        std::thread::sleep(Duration::from_millis(500));
+        for _ in 0..10 {
+            std::thread::sleep(Duration::from_millis(500));
+            if !is_file_unfinished() {
+                break;
+            }
+        }
         std::process::exit(super::INTERRUPTED.into());
     });
     if !std::io::stderr().is_terminal() {

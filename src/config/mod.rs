@@ -137,16 +137,6 @@ impl Settings {
         Self { flags: flags.clone(), ..self }
     }
 
-    /// The pixels that show so many columns and rows: smaller cells keep it within a usual screen.
-    pub fn field_size(&self, (columns, rows): (u32, u32)) -> (u16, u16) {
-        const SCREEN: (u32, u32) = (1920, 1080);
-        let pixels = self.cell_size.min(SCREEN.0 / columns).min(SCREEN.1 / rows);
-        let cells =
-            if pixels > 0 { 1 } else { columns.div_ceil(SCREEN.0).max(rows.div_ceil(SCREEN.1)).next_power_of_two() };
-        let side = |length: u32| if pixels > 0 { length * pixels } else { length.div_ceil(cells) + 1 } as u16;
-        (side(columns), side(rows))
-    }
-
     /// The language to speak.
     pub fn language(&self) -> Language {
         self.language.unwrap_or_else(Language::of_locale)

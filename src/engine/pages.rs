@@ -1,65 +1,84 @@
-//! Zeroed memory straight from the system. Its pages cost nothing until they are touched.
+//! Zeroed memory straight from the system. Its pages cost nothing until they are used.
 #![allow(unsafe_code)]
 
 use std::marker::PhantomData;
 use std::ops::{Deref, DerefMut, Range};
 
 use bytemuck::Zeroable;
-use memmap2::{MmapOptions, MmapRaw};
+
+use crate::system::Addresses;
 
 /// The size of a huge page, in bytes.
 pub const HUGE_PAGE: usize = 2 << 20;
 
-/// A slice of values that are all zero at first.
+/// A multiple of every system's page.
+const GRAIN: usize = 64 << 10;
+
+/// Room for values that are all zero at first. As a slice, it is those that it has been extended to.
 pub struct Pages<T> {
-    map: MmapRaw,
+    addresses: Addresses,
     /// The bytes before the first value, which starts a huge page.
     offset: usize,
     length: usize,
+    capacity: usize,
     values: PhantomData<[T]>,
 }
 
 impl<T: Zeroable> Pages<T> {
     /// Reserves addresses for so many values. `None` if the system refuses.
-    pub fn new(length: usize) -> Option<Self> {
-        let bytes = length.checked_mul(size_of::<T>())?.checked_add(2 * HUGE_PAGE)?;
-        let map = MmapRaw::from(MmapOptions::new().len(bytes).no_reserve_swap().map_anon().ok()?);
-        Some(Self { offset: map.as_ptr().align_offset(HUGE_PAGE), map, length, values: PhantomData })
+    pub fn new(capacity: usize) -> Option<Self> {
+        let addresses = Addresses::reserve(capacity.checked_mul(size_of::<T>())?.checked_add(2 * HUGE_PAGE)?)?;
+        let offset = addresses.start().align_offset(HUGE_PAGE);
+        Some(Self { addresses, offset, length: 0, capacity, values: PhantomData })
+    }
+
+    /// The most values.
+    pub fn capacity(&self) -> usize {
+        self.capacity
     }
 
     /// The address of the first value.
     #[inline(always)]
     pub fn start(&self) -> *mut T {
-        self.map.as_mut_ptr().wrapping_add(self.offset).cast()
+        self.addresses.start().wrapping_add(self.offset).cast()
     }
 
-    /// With small pages, most reads at random would also miss the address cache. Small work does not want huge ones.
+    fn byte(&self, index: usize) -> usize {
+        assert!(index <= self.capacity);
+        self.offset + index * size_of::<T>()
+    }
+
+    /// Lets some values be used through [`Pages::start`]. `None` if the system has no memory left.
+    pub fn commit(&self, values: Range<usize>) -> Option<()> {
+        self.addresses.commit(self.byte(values.start)..self.byte(values.end))
+    }
+
+    /// Makes the slice at least so long. `None` if the system has no memory left.
+    pub fn extend_to(&mut self, length: usize) -> Option<()> {
+        if length > self.length {
+            self.commit(self.length..length)?;
+            self.length = length;
+        }
+        Some(())
+    }
+
+    /// Asks for huge pages.
     pub fn prefer_huge(&self) {
-        #[cfg(target_os = "linux")]
-        let _ = self.map.advise(memmap2::Advice::HugePage);
+        self.addresses.prefer_huge();
     }
 
-    /// Has the system prepare the page of a value, so that the first write there does not wait.
+    /// Has the system prepare the page of a value.
     pub fn touch(&self, index: usize) {
-        assert!(index < self.length);
-        #[cfg(target_os = "linux")]
-        let _ = self.map.advise_range(memmap2::Advice::PopulateWrite, self.offset + index * size_of::<T>(), 1);
+        self.addresses.touch(self.byte(index));
     }
 
-    /// Gives the whole pages among these values back to the system. The values become meaningless.
+    /// Gives the whole pages among these values back to the system. They must be committed again before use.
     pub fn release(&mut self, values: Range<usize>) {
-        /// A multiple of every system's page.
-        const GRAIN: usize = 64 << 10;
-        assert!(values.end <= self.length);
-        let start = (values.start * size_of::<T>()).next_multiple_of(GRAIN);
-        let length = (values.end * size_of::<T>()).saturating_sub(start) / GRAIN * GRAIN;
-        #[cfg(unix)]
-        // SAFETY: `&mut self` rules out references into the pages. Each then reads as it was or as zero,
-        // and `T` is plain numbers, of which either is valid.
-        let _ =
-            unsafe { self.map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, self.offset + start, length) };
-        #[cfg(not(unix))]
-        let _ = length;
+        assert!(values.start >= self.length);
+        let pages = self.byte(values.start).next_multiple_of(GRAIN)..self.byte(values.end) / GRAIN * GRAIN;
+        if !pages.is_empty() {
+            self.addresses.release(pages);
+        }
     }
 }
 
@@ -68,7 +87,7 @@ impl<T: Zeroable> Deref for Pages<T> {
 
     #[inline(always)]
     fn deref(&self) -> &[T] {
-        // SAFETY: the mapping holds `length` aligned values, which start as zeros and so are valid.
+        // SAFETY: `length` aligned values are committed, which start as zeros and so are valid.
         unsafe { std::slice::from_raw_parts(self.start(), self.length) }
     }
 }

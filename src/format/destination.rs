@@ -3,6 +3,7 @@
 use std::fs::File;
 use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
+use std::sync::RwLock;
 
 use atomic_write_file::AtomicWriteFile;
 use flate2::Compression;
@@ -15,6 +16,14 @@ use crate::error::{Error, Result};
 const MOST_LINKS: usize = 40;
 /// A temporary file's name is its target's and a little more, and a name has at most 255 bytes.
 const LONG_NAME: usize = 200;
+
+/// Held for reading while a temporary file exists.
+static UNFINISHED: RwLock<()> = RwLock::new(());
+
+/// Whether ending the process now would leave a temporary file. Only Linux has them with no name.
+pub fn is_file_unfinished() -> bool {
+    UNFINISHED.try_write().is_err()
+}
 
 /// What a path stands for.
 #[derive(PartialEq)]
@@ -118,7 +127,7 @@ pub fn write_file(path: &Path, write: impl FnOnce(&mut dyn Write) -> Result<()>)
         Destination::Errors => buffered(&mut io::stderr()),
         Destination::Stream(stream) => buffered(&mut File::options().append(true).open(stream).map_err(failed)?),
         Destination::File(target) => {
-            let name = stand_in(&target);
+            let (name, _unfinished) = (stand_in(&target), UNFINISHED.read());
             let mut file = AtomicWriteFile::open(&name).map_err(failed)?;
             buffered(&mut file)?;
             if name == target {

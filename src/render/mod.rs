@@ -16,4 +16,4 @@ pub use field::{Field, draw_cells, draw_changes, draw_rect};
 pub use font::Font;
 pub use surface::{Area, Surface, mix};
 pub use ui::{Button, Ui};
-pub use viewport::Viewport;
+pub use viewport::{Viewport, field_size};

@@ -15,7 +15,7 @@ pub enum Item<A> {
     /// The title of a group.
     Heading(&'static str),
     /// A key, what it does, and that action if a click can do it too.
-    Key(&'static str, &'static str, Option<A>),
+    Key(String, &'static str, Option<A>),
     /// A pattern with its title and line, the action of a click on it, and a second action.
     Pattern(&'static Pattern, (&'static str, &'static str), A, Button<A>),
     /// A line being typed.

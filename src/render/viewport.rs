@@ -6,7 +6,7 @@ use num_traits::{Signed, ToPrimitive};
 use super::surface::Area;
 use crate::pattern::Rect;
 
-/// The sizes of a cell that zooming stops at, in pixels.
+/// The sizes of a cell at whole notches of the wheel, in pixels.
 const CELL_SIZES: [u32; 14] = [1, 2, 3, 4, 6, 8, 10, 14, 20, 28, 40, 56, 80, 112];
 /// Pixels further off than this are all alike: far outside.
 const FAR: i32 = 1 << 24;
@@ -25,6 +25,16 @@ pub struct Viewport {
 /// Division that rounds down.
 pub fn floor_div(number: &BigInt, divisor: u32) -> BigInt {
     if number.is_negative() { (number + 1 - BigInt::from(divisor)) / divisor } else { number / divisor }
+}
+
+/// The pixels that show so many columns and rows. Smaller cells keep it within some room, or else a usual screen.
+pub fn field_size((columns, rows): (u32, u32), cell_size: u32, room: Option<(i32, i32)>) -> (u16, u16) {
+    let (width, height) = room.unwrap_or((1920, 1080));
+    let [width, height] = [width, height].map(|side| side.clamp(2, i16::MAX.into()) as u32);
+    let pixels = cell_size.min(width / columns).min(height / rows);
+    let cells = columns.div_ceil(width).max(rows.div_ceil(height)).next_power_of_two();
+    let side = |length: u32| if pixels > 0 { length * pixels } else { length.div_ceil(cells) + 1 } as u16;
+    (side(columns), side(rows))
 }
 
 impl Viewport {
@@ -78,18 +88,45 @@ impl Viewport {
         self.corner[1] += down;
     }
 
-    /// Zooms one notch in or out, keeping what is at one pixel in place.
-    pub fn zoom(&mut self, closer: bool, (x, y): (i32, i32)) {
-        let (pixels, shift) = match (closer, self.pixels, self.shift) {
-            (true, _, 1..) => (1, self.shift - 1),
-            (true, now, 0) => (CELL_SIZES.into_iter().find(|&size| size > now).unwrap_or(now), 0),
-            (false, 1, _) => (1, self.shift + 1),
-            (false, now, _) => (CELL_SIZES.into_iter().rfind(|&size| size < now).unwrap_or(1), 0),
-        };
+    /// The scale, in notches from one pixel a cell.
+    fn notches(&self) -> f64 {
+        let below = CELL_SIZES.iter().rposition(|&size| size <= self.pixels).unwrap_or(0).min(CELL_SIZES.len() - 2);
+        let beyond = f64::from(self.pixels - CELL_SIZES[below]) / f64::from(CELL_SIZES[below + 1] - CELL_SIZES[below]);
+        below as f64 + beyond - f64::from(self.shift)
+    }
+
+    /// Zooms in or out, keeping what is at one pixel in place. Cells take whole pixels, so it returns the notches left over.
+    pub fn zoom(&mut self, notches: f64, at: (i32, i32)) -> f64 {
+        let wanted = (self.notches() + notches).min(self.notches().max((CELL_SIZES.len() - 1) as f64));
+        let below = (wanted.max(0.0) as usize).min(CELL_SIZES.len() - 2);
+        let between = (wanted - below as f64).max(0.0) * f64::from(CELL_SIZES[below + 1] - CELL_SIZES[below]);
+        self.rescale(CELL_SIZES[below] + between.round() as u32, (-wanted).round().max(0.0) as u32, at);
+        wanted - self.notches()
+    }
+
+    /// Takes a scale, keeping what is at one pixel in place.
+    pub fn rescale(&mut self, pixels: u32, shift: u32, (x, y): (i32, i32)) {
+        if (pixels, shift) == (self.pixels, self.shift) {
+            return;
+        }
         for (corner, pixel) in self.corner.iter_mut().zip([x, y]) {
             let middle = (((&*corner + pixel) * 2 + 1) * pixels) << self.shift;
             *corner = (floor_div(&middle, self.pixels) >> (shift + 1)) - pixel;
         }
         (self.pixels, self.shift) = (pixels, shift);
     }
+}
+
+#[test]
+fn a_gesture_zooms_as_far_as_its_notches_through_every_size() {
+    let mut view = Viewport { pixels: 10, shift: 0, corner: Default::default() };
+    let (mut rest, mut sizes) = (0.0, Vec::new());
+    for _ in 0..40 {
+        rest = view.zoom(rest + 0.05, (0, 0));
+        sizes.push(view.pixels);
+    }
+    sizes.dedup();
+    assert_eq!(sizes, Vec::from_iter(10..=20));
+    (0..220).for_each(|_| rest = view.zoom(rest - 0.05, (0, 0)));
+    assert_eq!((view.pixels, view.shift), (1, 3));
 }

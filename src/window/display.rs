@@ -1,9 +1,10 @@
 //! The window itself: its size, its title, its pixels and its input.
 
-use minifb::{ScaleMode, Window, WindowOptions};
+use minifb::{Window, WindowOptions};
 
-use super::keyboard::Keyboard;
-use super::mouse::Mouse;
+use super::native::Link;
+use super::signal::{self, Keyboard, Signal};
+use super::translate::Translator;
 use crate::app::{App, Event};
 use crate::config::Color;
 use crate::error::{Fault, Result};
@@ -11,85 +12,95 @@ use crate::error::{Fault, Result};
 /// An open window.
 pub struct Display {
     // Dropped before the window that it listens to.
-    mouse: Mouse,
+    link: Link,
     window: Window,
-    keyboard: Keyboard,
+    translator: Translator,
     /// Windows paints from the last buffer that it was given, so this changes only just before a frame.
     pixels: Vec<Color>,
-    size: (usize, usize),
+    size: (i32, i32),
     title: String,
-    was_active: bool,
 }
 
 impl Display {
-    /// Opens a window of the app's size.
-    pub fn open(app: &App) -> Result<Self> {
-        let (size, title) = (app.size(), app.title());
-        let options = WindowOptions { resize: true, scale_mode: ScaleMode::UpperLeft, ..WindowOptions::default() };
-        let mut window = Window::new(&title, size.0, size.1, options).map_err(|error| {
-            let cause = if let minifb::Error::WindowCreate(cause) = error { cause } else { error.to_string() };
-            Fault::NoDisplay { cause }
-        })?;
-        window.set_target_fps(0);
-        let keyboard = Keyboard::default();
-        window.set_input_callback(Box::new(keyboard.clone()));
-        Ok(Self { mouse: Mouse::new(&window), window, keyboard, pixels: Vec::new(), size, title, was_active: false })
+    /// Tells the app of the screen, and opens a window of the size that it then has.
+    pub fn open(app: &mut App) -> Result<Self> {
+        Self::try_open(app).map_err(|error| {
+            let cause = match error.downcast_ref() {
+                Some(minifb::Error::WindowCreate(cause)) => cause.clone(),
+                _ => error.to_string(),
+            };
+            Fault::NoDisplay { cause }.into()
+        })
     }
 
-    /// Replaces the window by a new one in the same place.
-    pub fn reopen(&mut self, app: &App) -> Result<()> {
-        let (x, y) = self.window.get_position();
-        #[cfg(target_os = "linux")]
-        let (x, y) = if let Mouse::Queued(link) = &self.mouse { link.corner().unwrap_or((x, y)) } else { (x, y) };
-        *self = Self::open(app)?;
-        self.window.set_position(x, y);
+    fn try_open(app: &mut App) -> Result<Self, Box<dyn std::error::Error>> {
+        let mut link = Link::new()?;
+        app.handle(Event::Screen(link.screen()));
+        let (size, title) = ((app.size().0 as i32, app.size().1 as i32), app.title());
+        let [width, height] = [size.0, size.1].map(|pixels| (f64::from(pixels) / link.unit()).ceil() as usize);
+        let options = WindowOptions { resize: true, scale_mode: Link::SCALE_MODE, ..WindowOptions::default() };
+        let mut window = Window::new(&title, width, height, options)?;
+        window.set_target_fps(0);
+        window.set_input_callback(Box::new(Keyboard));
+        link.attach(&window)?;
+        link.resize(size);
+        let translator = Translator::new(link.screen().is_mac);
+        Ok(Self { link, window, translator, pixels: Vec::new(), size, title })
+    }
+
+    /// On X11 minifb cannot take back a close, so a window that must stay is replaced by one in the same place.
+    pub fn reopen_if_closed(&mut self, app: &mut App) -> Result<()> {
+        if !self.window.is_open() {
+            #[cfg(all(unix, not(target_os = "macos")))]
+            let corner = self.link.corner();
+            *self = Self::open(app)?;
+            #[cfg(all(unix, not(target_os = "macos")))]
+            corner.into_iter().for_each(|(x, y)| self.window.set_position(x, y));
+        }
         Ok(())
     }
 
-    /// Takes the app's size. minifb has no call for that, so the window is replaced unless X11 can be asked.
-    pub fn resize(&mut self, app: &App) -> Result<()> {
-        #[cfg(target_os = "linux")]
-        if let Mouse::Queued(link) = &self.mouse
-            && link.resize(app.size()).is_ok()
-        {
-            return Ok(());
-        }
-        self.reopen(app)
-    }
-
-    /// Whether the user has closed it.
-    pub fn is_closed(&self) -> bool {
-        !self.window.is_open()
+    /// Takes the app's size.
+    pub fn resize(&self, app: &App) {
+        self.link.resize((app.size().0 as i32, app.size().1 as i32));
     }
 
     /// What has happened since the last call.
-    pub fn events(&mut self) -> Vec<Event> {
+    pub fn events(&mut self, has_drawing: bool) -> Vec<Event> {
         self.window.update();
-        // A key that is let go in another window would stay down.
-        let is_active = self.window.is_active();
-        if std::mem::replace(&mut self.was_active, is_active) != is_active {
-            self.keyboard.forget_modifiers();
-        }
-        let (size, mut events) = (self.window.get_size(), Vec::new());
+        self.link.poll(has_drawing);
+        signal::send((!self.window.is_open()).then_some(Signal::Close));
+        let (signals, size) = (signal::take(), self.link.size(&self.window));
+        let mut events = Vec::from_iter(signals.contains(&Signal::Screen).then(|| Event::Screen(self.link.screen())));
         // A minimised window may have no size.
-        if size.0 * size.1 > 0 && std::mem::replace(&mut self.size, size) != size {
-            events.push(Event::Resize(size.0 as i32, size.1 as i32));
+        if size.0 > 0 && size.1 > 0 && std::mem::replace(&mut self.size, size) != size {
+            events.push(Event::Resize(size.0, size.1));
         }
-        self.mouse.poll(&self.window, self.keyboard.is_shifted(), &mut events);
-        events.extend(self.keyboard.take().into_iter().map(Event::Key));
+        events.extend(self.translator.events(signals, self.size));
         events
+    }
+
+    /// Shows a dialog in front of the window. What was typed or clicked in the window meanwhile does nothing.
+    pub fn behind<T>(&mut self, dialog: impl FnOnce(&Window) -> T) -> T {
+        self.link.poll(true);
+        let answer = dialog(&self.window);
+        self.window.update();
+        self.link.poll(true);
+        let kept = signal::take().into_iter().filter(|signal| matches!(signal, Signal::Screen | Signal::Pointer(..)));
+        signal::send([Signal::Unfocused, Signal::Released].into_iter().chain(kept));
+        answer
     }
 
     /// Shows a frame, which is drawn anew if `is_stale`.
     pub fn present(&mut self, app: &mut App, is_stale: bool) -> Result<()> {
         let (width, height) = app.size();
-        if is_stale || self.pixels.len() != width * height {
-            self.pixels.resize(width * height, 0);
-            app.draw(&mut self.pixels);
-        }
         if self.title != app.title() {
             self.title = app.title();
             self.window.set_title(&self.title);
+        }
+        if is_stale || self.pixels.len() != width * height {
+            self.pixels.resize(width * height, 0);
+            app.draw(&mut self.pixels);
         }
         self.window
             .update_with_buffer(&self.pixels, width, height)

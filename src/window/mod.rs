@@ -1,11 +1,16 @@
 //! The only code that knows minifb: events in, pixels out.
 
-mod desktop;
+mod clipboard;
+mod decode;
+mod dialog;
 mod display;
-mod keyboard;
-mod mouse;
-#[cfg(target_os = "linux")]
-mod x11;
+mod native;
+#[cfg(test)]
+mod replays;
+#[cfg(all(unix, not(target_os = "macos")))]
+mod selection_owner;
+mod signal;
+mod translate;
 
 use std::io::Write;
 use std::path::PathBuf;
@@ -13,13 +18,13 @@ use std::time::{Duration, Instant};
 
 use etcetera::BaseStrategy;
 
-use crate::app::{App, Command, Effect};
+use crate::app::{App, Effect, Event};
 use crate::config::Source;
 use crate::control::{Control, survive};
 use crate::error::{Result, printable};
 use crate::memory;
-use crate::system::{avoid_input_method, on_interrupt};
-use desktop::Desktop;
+use crate::system::{on_interrupt, prepare_window};
+use clipboard::Clipboard;
 use display::Display;
 
 /// minifb does not repaint a window that was covered, so a frame is sent again this often.
@@ -29,15 +34,15 @@ const FRAME: Duration = Duration::from_millis(14);
 
 /// Opens the window, and returns when it has closed. It is called before any thread starts.
 pub fn open(mut source: Source, pattern: Option<PathBuf>) -> Result<()> {
-    avoid_input_method();
+    prepare_window();
     memory::set_limit(source.load()?.limits.memory, 0);
     let mut app = Control::default().supervise(|| App::new(source, pattern))?;
-    let mut display = Display::open(&app)?;
+    let mut display = Display::open(&mut app)?;
     app.keep_copies_in(data_folder().join("recovery"));
-    let (mut desktop, signals) = (Desktop::default(), Control::default());
+    let (mut clipboard, signals) = (Clipboard::default(), Control::default());
     let signalled = signals.clone();
     on_interrupt(move || signalled.cancel());
-    let outcome = survive(|| run(&mut app, &mut display, &mut desktop, &signals));
+    let outcome = survive(|| run(&mut app, &mut display, &mut clipboard, &signals));
     let user_had_a_say = matches!(outcome, Ok(Ending::Asked));
     let rescued = if user_had_a_say { Ok(()) } else { rescue(&app) };
     app.close_copy(user_had_a_say);
@@ -54,14 +59,17 @@ enum Ending {
     Forced,
 }
 
-fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Control) -> Result<Ending> {
+fn run(app: &mut App, display: &mut Display, clipboard: &mut Clipboard, signals: &Control) -> Result<Ending> {
     let (mut drawn, mut last_event, mut is_stale) = (Instant::now(), Instant::now(), true);
     while !signals.is_cancelled() {
-        for event in desktop.late_paste().into_iter().chain(display.events()) {
+        for event in clipboard.late_paste().into_iter().chain(display.events(app.has_drawing())) {
             last_event = Instant::now();
+            if event == Event::Close && app.is_asking_to_quit() {
+                return Ok(Ending::Forced);
+            }
             app.handle(event);
             // An answer may change what the next event means.
-            if serve(app, display, desktop)? {
+            if serve(app, display, clipboard) {
                 return Ok(Ending::Asked);
             }
         }
@@ -69,20 +77,10 @@ fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Co
         // The pixels are kept twice: here and by minifb.
         memory::set_limit(app.settings().limits.memory, (2 * size_of::<u32>() * app.size().0 * app.size().1) as u64);
         app.tick(now);
-        // A file that is being saved is finished first.
-        if display.is_closed() && !app.has_chore() {
-            if app.is_asking_to_quit() {
-                break;
-            }
-            app.perform(Command::Quit);
-            if app.is_asking_to_quit() {
-                // minifb cannot take back a close, so the question needs a new window.
-                display.reopen(app)?;
-            }
-        }
-        if serve(app, display, desktop)? {
+        if serve(app, display, clipboard) {
             return Ok(Ending::Asked);
         }
+        display.reopen_if_closed(app)?;
         is_stale |= app.take_redraw();
         if now >= drawn + if is_stale { FRAME } else { REPAINT } {
             display.present(app, std::mem::take(&mut is_stale))?;
@@ -95,22 +93,25 @@ fn run(app: &mut App, display: &mut Display, desktop: &mut Desktop, signals: &Co
 }
 
 /// Does what the app asks of the desktop. True if that is to quit.
-fn serve(app: &mut App, display: &mut Display, desktop: &mut Desktop) -> Result<bool> {
-    while let effects @ [_, ..] = &app.take_effects()[..] {
+fn serve(app: &mut App, display: &mut Display, clipboard: &mut Clipboard) -> bool {
+    while let effects = app.take_effects()
+        && !effects.is_empty()
+    {
         for effect in effects {
             match effect {
-                Effect::Copy(text) => desktop.copy(text),
-                Effect::Paste => desktop.paste().into_iter().for_each(|event| app.handle(event)),
+                Effect::Copy(text) => Clipboard::copy(text),
+                Effect::Paste => clipboard.paste().into_iter().for_each(|event| app.handle(event)),
                 Effect::Choose(purpose, suggestion) => {
                     let title = purpose.title(app.settings().language());
-                    desktop.choose(*purpose, title, suggestion).into_iter().for_each(|event| app.handle(event))
+                    let answer = display.behind(|window| dialog::choose(window, purpose, title, &suggestion));
+                    answer.into_iter().for_each(|event| app.handle(event));
                 }
-                Effect::Resize => display.resize(app)?,
-                Effect::Quit => return Ok(true),
+                Effect::Resize => display.resize(app),
+                Effect::Quit => return true,
             }
         }
     }
-    Ok(false)
+    false
 }
 
 /// Keeps a drawing that the user was given no chance to save.

@@ -6,10 +6,17 @@ use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};
 
+/// The binary. Under an emulator, `VIVANT_PROGRAM` names a script that runs it.
+pub fn program() -> String {
+    std::env::var("VIVANT_PROGRAM").unwrap_or(env!("CARGO_BIN_EXE_vivant").into())
+}
+
 /// The binary, with no display, locale or config of this machine's.
 pub fn vivant(folder: &Path, arguments: &str) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_vivant"));
+    let mut command = Command::new(program());
     command.args(arguments.split_whitespace()).current_dir(folder).env_clear().env("HOME", folder);
+    // Windows cannot start a program without it.
+    command.envs(std::env::vars_os().filter(|(name, _)| name.eq_ignore_ascii_case("SystemRoot")));
     command
 }
 

@@ -6,7 +6,7 @@ use std::os::unix::process::ExitStatusExt;
 use std::path::Path;
 use std::process::{Child, Command, Output, Stdio};
 
-use crate::commands::{run_in, vivant};
+use crate::commands::{program, run_in, vivant};
 
 fn names(folder: &Path) -> Vec<String> {
     folder.read_dir().unwrap().map(|file| file.unwrap().file_name().into_string().unwrap()).collect()
@@ -14,7 +14,7 @@ fn names(folder: &Path) -> Vec<String> {
 
 /// Runs a script in which `$0` is the program.
 fn shell(folder: &Path, script: &str) -> Output {
-    Command::new("sh").args(["-c", script, env!("CARGO_BIN_EXE_vivant")]).current_dir(folder).output().unwrap()
+    Command::new("sh").args(["-c", script, &program()]).current_dir(folder).output().unwrap()
 }
 
 fn text_of(file: impl AsRef<Path>) -> String {
@@ -149,7 +149,7 @@ fn nohup_is_obeyed() {
     let folder = tempfile::tempdir().unwrap();
     assert!(shell(folder.path(), "mkfifo table").status.success());
     let mut child = Command::new("nohup")
-        .args([env!("CARGO_BIN_EXE_vivant"), "run", "glider", "--gens", "100000", "--csv", "table"])
+        .args([&program(), "run", "glider", "--gens", "100000", "--csv", "table"])
         .current_dir(&folder)
         .stdout(Stdio::null())
         .stderr(Stdio::null())

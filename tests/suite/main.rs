@@ -9,6 +9,8 @@ mod analysis;
 #[cfg(feature = "window")]
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
+mod desk;
+#[cfg(all(feature = "window", target_os = "linux"))]
 mod faults;
 #[cfg(feature = "window")]
 mod library;
@@ -24,6 +26,9 @@ mod soak;
 mod watching;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod window;
+#[cfg(all(feature = "window", windows))]
+#[allow(unsafe_code)]
+mod windows;
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -1,7 +1,7 @@
 //! The window's behaviour, by replaying input.
 
 use vivant::Pattern;
-use vivant::internals::{Command, Effect, Event, Key, MouseButton, Purpose};
+use vivant::internals::{Command, Effect, Event, Key, MouseButton, Purpose, Screen};
 
 use crate::naive::{Laws, Points, points};
 use crate::player::Player;
@@ -324,4 +324,36 @@ fn the_limit_in_a_message_is_the_one_that_the_user_set() {
         Player::new("random", "rule = 'Seeds'\ngrid.edges = 'infinite'\nstart.paused = true\nengine.memory = '4M'");
     player.keys("g1e6\n");
     player.says("memory limit of 4 MiB");
+}
+
+#[test]
+fn the_window_fits_its_screen_in_real_pixels() {
+    for (density, room, cell) in [
+        (1.0, (1350, 689), 10),
+        (1.0, (1008, 560), 8),
+        (1.5, (1898, 963), 14),
+        (1.5, (2538, 1323), 15),
+        (2.0, (2880, 1686), 20),
+    ] {
+        let mut player = Player::new("empty", "");
+        player.send(Event::Screen(Screen { density, room: Some(room), is_mac: false }));
+        let (width, height) = player.app.size();
+        assert!(width == 80 * cell && (60 * cell + 40..=room.1 as usize).contains(&height), "{width}x{height}");
+        player.click((width as i32 - 2, 60 * cell as i32 - 2));
+        assert_eq!(player.cells(), course_cells(&[(59, 79)]));
+    }
+}
+
+#[test]
+fn a_mac_is_told_of_cmd_and_closing_asks_about_a_drawing() {
+    let mut player = Player::new("empty", "");
+    player.send(Event::Screen(Screen { is_mac: true, ..Screen::default() }));
+    player.click(at(1, 1));
+    player.send(Event::Close);
+    assert!(player.app.is_asking_to_quit() && player.app.take_effects().is_empty());
+    player.key(Key::Escape);
+    player.keys("c");
+    player.says("Cmd+Z brings");
+    player.send(Event::Close);
+    assert_eq!(player.app.take_effects(), [Effect::Quit]);
 }

@@ -44,7 +44,7 @@ impl App {
             items.push(Item::Heading(language.pick(english, french)));
             for (texts, command) in *lines {
                 let (key, meaning) = language.pick((texts[0], texts[1]), (texts[2], texts[3]));
-                items.push(Item::Key(key, meaning, command.clone()));
+                items.push(Item::Key(self.view.screen.keys(key), meaning, command.clone()));
             }
         }
         (

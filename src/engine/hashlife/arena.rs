@@ -13,6 +13,7 @@
 #![allow(unsafe_code)]
 
 use std::ops::Range;
+use std::sync::Mutex;
 use std::sync::atomic::AtomicU32;
 use std::sync::atomic::Ordering::Relaxed;
 
@@ -60,16 +61,18 @@ impl Vacancy {
 pub struct Arena {
     pages: Pages<[u8; UNIT]>,
     units: u32,
-    /// The units that nodes have taken from the bottom, and leaves from the top; and both together.
+    /// The units that nodes have taken from the bottom, and leaves from the top.
     taken: [AtomicU32; 2],
-    used: AtomicU32,
+    /// Held while room is given out, so that the two ends never meet.
+    taking: Mutex<()>,
 }
 
 impl Arena {
     /// Reserves addresses for this many units, a multiple of [`LEAF_UNITS`].
     pub fn new(units: u32) -> Option<Self> {
         let pages = Pages::new(units as usize + 2 * LEAF_UNITS as usize)?;
-        Some(Self { pages, units, taken: [FIRST.into(), 0.into()], used: FIRST.into() })
+        pages.commit(0..(FIRST + LEAF_UNITS) as usize)?;
+        Some(Self { pages, units, taken: [FIRST.into(), 0.into()], taking: Mutex::default() })
     }
 
     /// The memory itself, for advice to the system.
@@ -89,11 +92,14 @@ impl Arena {
 
     /// Gives out so many units, for leaves or for nodes, unless fewer than `spare` would be left.
     pub fn take(&self, units: u32, for_leaves: bool, spare: u32) -> Option<Vacancy> {
-        // The total is raised first, so the two ends can never meet.
-        let most = self.units.checked_sub(spare)?.checked_sub(units)?;
-        self.used.try_update(Relaxed, Relaxed, |used| (used <= most).then_some(used + units)).ok()?;
-        let before = self.taken[usize::from(for_leaves)].fetch_add(units, Relaxed);
-        let start = if for_leaves { self.units - before - units } else { before };
+        let _turn = self.taking.lock();
+        if (self.gap().len() as u32) < units.checked_add(spare)? {
+            return None;
+        }
+        let taken = &self.taken[usize::from(for_leaves)];
+        let start = if for_leaves { self.units - taken.load(Relaxed) - units } else { taken.load(Relaxed) };
+        self.pages.commit(start as usize..(start + units + LEAF_UNITS) as usize)?;
+        taken.fetch_add(units, Relaxed);
         Some(Vacancy(start..start + units))
     }
 
@@ -121,8 +127,7 @@ impl Arena {
     /// Takes these units to be the gap, and gives their pages back to the system.
     pub fn free(&mut self, gap: Range<u32>) {
         self.pages.release((gap.start + LEAF_UNITS) as usize..gap.end as usize);
-        (self.taken, self.used) =
-            ([gap.start.into(), (self.units - gap.end).into()], (self.units - gap.len() as u32).into());
+        self.taken = [gap.start.into(), (self.units - gap.end).into()];
     }
 }
 

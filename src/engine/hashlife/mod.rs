@@ -46,7 +46,8 @@ mod crew;
 mod handle;
 mod key;
 mod memo;
-#[cfg(test)]
+// loom's coroutines cannot unwind with MinGW.
+#[cfg(all(test, not(all(windows, target_env = "gnu"))))]
 mod models;
 mod pass;
 mod root;

@@ -108,7 +108,9 @@ impl Table {
     pub fn new(longest: usize) -> Option<Self> {
         let longest = longest / BUCKET * BUCKET;
         let length = longest.min(FIRST_LENGTH);
-        Some(Self { slots: Pages::new(length)?, length, longest })
+        let mut slots = Pages::new(length)?;
+        slots.extend_to(length)?;
+        Some(Self { slots, length, longest })
     }
 
     /// Whether it is short of its greatest length.
@@ -136,8 +138,10 @@ impl Table {
     pub fn grow(&mut self, pool: Option<&ThreadPool>, control: &Control) -> Option<()> {
         let old = self.length;
         let wanted = SECOND_LENGTH.max(2 * old);
-        let larger = if self.slots.len() < self.longest { Some(Pages::new(self.longest)?) } else { None };
-        self.length = if 2 * wanted > self.longest { self.longest } else { wanted };
+        let length = if 2 * wanted > self.longest { self.longest } else { wanted };
+        let mut larger = if self.slots.capacity() < self.longest { Some(Pages::new(self.longest)?) } else { None };
+        larger.as_mut().unwrap_or(&mut self.slots).extend_to(length)?;
+        self.length = length;
         let (mut strays, mut unmoved) = (Vec::new(), old);
         // Each round empties the upper half of what is left, into slots that lie wholly above it.
         while unmoved > FIRST_LENGTH {

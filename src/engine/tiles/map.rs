@@ -65,7 +65,7 @@ impl Map {
             self.rows = (0..16).find_map(|halvings| Pages::new(most(self.limits.memory >> halvings)));
         }
         self.capacity =
-            most(self.limits.memory.saturating_sub(held)).min(self.rows.as_ref().map_or(0, |rows| rows.len()));
+            most(self.limits.memory.saturating_sub(held)).min(self.rows.as_ref().map_or(0, Pages::capacity));
     }
 
     /// Removes every tile.
@@ -109,6 +109,7 @@ impl Map {
         if index == HUGE_PAGE / size_of::<[Rows; 2]>() {
             rows.prefer_huge();
         }
+        rows.extend_to((index + 1).next_multiple_of(FEW).min(rows.capacity())).ok_or(self.limits.exceeded())?;
         rows[index] = [[0; SIDE + 2]; 2];
         self.tiles.push(Tile::new(place, size));
         self.groups.resize_with(index / GROUP + 1, Group::default);
