@@ -97,6 +97,11 @@ impl Control {
     }
 }
 
+/// A control that is cancelled when this thread's supervised work is.
+pub fn supervisor() -> Control {
+    SUPERVISOR.with_borrow(|control| control.clone().unwrap_or_default())
+}
+
 /// Runs work, and turns a panic into an error. The caller must not use what the work was changing.
 pub fn survive<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
     catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {

@@ -1,6 +1,6 @@
 //! The two languages of messages, and how they write numbers.
 
-use num_bigint::BigUint;
+use num_bigint::{BigInt, BigUint};
 use num_traits::ToPrimitive;
 
 /// The digits of an exponent. On a French keyboard, ^ and a digit give one of them.
@@ -53,6 +53,16 @@ impl Language {
     /// The same, with at most nine digits.
     pub fn short_number(self, number: &BigUint) -> String {
         self.number_within(number, 9)
+    }
+
+    /// [`Language::number`] for one that may be negative.
+    pub fn signed(self, number: &BigInt) -> String {
+        format!("{}{}", if *number < BigInt::ZERO { "−" } else { "" }, self.number(number.magnitude()))
+    }
+
+    /// The ending of a regular noun after a count.
+    pub fn plural(self, count: &BigUint) -> &'static str {
+        if count.bits() > 1 || (count.bits() == 0 && self == Self::English) { "s" } else { "" }
     }
 
     fn number_within(self, number: &BigUint, digits: u32) -> String {

@@ -16,6 +16,8 @@ const MEMORY: usize = 1 << 14;
 const LARGEST: u64 = 16 << 20;
 /// Patterns up to this many bytes can be run on unnoticed.
 const SMALL: u64 = 128 << 10;
+/// Up to this many that is so quick that only a busy machine would cut it short.
+const TINY: u64 = 16 << 10;
 /// A multiple of nearly every period that comes by chance.
 const COMMON_PERIODS: u32 = 120;
 
@@ -55,6 +57,7 @@ impl Watch {
         let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
         let (earlier, multiple, time) = match self.seen.insert(key, pattern.generation.clone()) {
             Some(earlier) if earlier < pattern.generation => (earlier.clone(), &pattern.generation - earlier, 300),
+            _ if ahead && bytes <= TINY => (pattern.generation.clone(), COMMON_PERIODS.into(), 300),
             _ if ahead && bytes <= SMALL => (pattern.generation.clone(), COMMON_PERIODS.into(), 20),
             _ => return None,
         };

@@ -1,231 +1,201 @@
 //! The program without its display: events go in, pixels and effects come out.
 //!
-//! [`App`] is one state. Each file here adds the methods for one side of it.
+//! [`App`] is a few owners, each with one job and no knowledge of the others. What takes several
+//! of them is in `actions/`, and what only reads them, to draw, is in `screen/`.
 
+mod actions;
 mod chores;
+mod chrome;
 mod command;
-mod edit;
+mod editor;
+mod entry;
+mod event;
 mod files;
-mod input;
 mod keys;
 mod pace;
+mod panel;
+mod paths;
 mod play;
 mod pointer;
 mod recovery;
-mod reload;
 mod screen;
 mod selection;
+mod setup;
+mod shelf;
 mod snapshot;
 mod timeline;
 mod travel;
-mod undo;
 mod view;
 mod worker;
 
-use std::path::PathBuf;
-use std::sync::Arc;
+use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-pub use command::Command;
-pub use files::Purpose;
-pub use input::{Event, Key, MouseButton};
+use num_bigint::BigUint;
 
-use crate::analysis::Identity;
-use crate::config::{Settings, Source};
-use crate::error::{Fault, Result, printable};
-use crate::language::Language;
-use crate::pattern::{Cells, Pattern, Rect};
-use crate::render::{Area, Font};
-use crate::rule::Rule;
+pub use command::Command;
+pub use event::{Effect, Event, Key, MouseButton, Screen};
+pub use files::Purpose;
+
+use crate::config::{Color, Settings, Source};
+use crate::error::{Result, excerpt};
+use crate::pattern::Pattern;
+use crate::render::Viewport;
 use chores::Chores;
-use play::Play;
+use chrome::Chrome;
+use editor::{Document, Editor};
+use files::Files;
+use panel::{Panel, Question};
+use play::{Play, Player};
 use pointer::Pointer;
+use setup::Setup;
 use snapshot::Snapshot;
-use timeline::Timeline;
-use undo::History;
-pub use view::Screen;
 use view::View;
 use worker::Worker;
 
-/// How long a note stays in the bar.
-const NOTE_TIME: Duration = Duration::from_secs(6);
-
-/// What the app needs from whatever displays it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Effect {
-    /// Put this text on the clipboard.
-    Copy(String),
-    /// Answer with [`Event::Pasted`].
-    Paste,
-    /// Show a file dialog that suggests this path. Answer with [`Event::Chosen`] or [`Event::NoDialog`].
-    Choose(Purpose, PathBuf),
-    /// Take the size that [`App::wanted_size`] now gives.
-    Resize,
-    /// End.
-    Quit,
-}
-
-/// What an undo brings back.
-#[derive(Clone)]
-struct Document {
-    now: Arc<Snapshot>,
-    timeline: Timeline,
-    selection: Option<Rect>,
-    /// Whether it holds a drawing that is in no file.
-    is_unsaved: bool,
-    /// Whether it began as a random or empty start.
-    is_fresh: bool,
-}
-
-/// What covers the grid.
-enum Panel {
-    Help,
-    Library,
-    GoTo(Entry),
-    Path(Purpose, Entry),
-    /// `None` while the answer is sought.
-    Identity(Option<Box<Identity>>),
-    Question(Question),
-}
-
-/// A line that is being typed, and what was wrong with it.
-#[derive(Default)]
-struct Entry {
-    text: String,
-    fault: Option<String>,
-}
-
-/// What the user is asked before something is lost.
-enum Question {
-    /// Whether to save the drawing before this command.
-    Unsaved(Command),
-    /// Whether to take these edges, which leave only these cells.
-    Cut(Rule, Cells),
-    /// Whether to replace this file.
-    Overwrite(Purpose, PathBuf),
-    /// Whether to take back the drawing that was left here.
-    Recover(recovery::Slot),
-}
-
-/// A message in the bar.
-struct Note {
-    text: String,
-    is_error: bool,
-    until: Instant,
-}
-
 /// The whole state of the window or the terminal.
 pub struct App {
-    settings: Settings,
-    source: Source,
-    language: Language,
-    /// The time of the latest tick.
-    clock: Instant,
-    next_config_look: Instant,
-    document: Document,
-    history: History,
-    play: Play,
+    setup: Setup,
+    editor: Editor,
+    player: Player,
     worker: Worker,
     chores: Chores,
     view: View,
     pointer: Pointer,
-    /// Cells that follow the pointer until a click places them, centred on the origin.
-    ghost: Option<Cells>,
-    panel: Option<Panel>,
-    scroll: i32,
-    shows_lines: bool,
-    shows_graph: bool,
-    note: Option<Note>,
-    config_fault: Option<String>,
-    files: files::Files,
-    recovery: Option<recovery::Recovery>,
-    font: Font,
-    /// What took clicks in the last frame.
-    hotspots: Vec<(Area, Option<Command>)>,
+    chrome: Chrome,
+    files: Files,
     effects: Vec<Effect>,
-    needs_drawing: bool,
-    /// In thousandths.
-    drawn_progress: Option<u16>,
 }
 
 impl App {
     /// Loads the settings, and opens a pattern or else the configured start.
-    pub fn new(mut source: Source, pattern: Option<PathBuf>) -> Result<Self> {
-        let settings = source.load()?;
+    pub fn new(source: Source, pattern: Option<PathBuf>) -> Result<Self> {
+        let (setup, clock) = (Setup::load(source)?, Instant::now());
+        let (settings, is_named_file) = (&setup.settings, pattern.as_ref().is_some_and(|path| path.is_file()));
         let start = pattern.unwrap_or_else(|| settings.pattern.clone());
-        let pattern = settings.open(&start)?;
-        let is_fresh = !start.is_file() && ["random", "empty"].map(PathBuf::from).contains(&start);
-        let (now, clock) = (Snapshot::new(pattern), Instant::now());
+        let file = start.is_file().then(|| start.clone());
+        let is_fresh = file.is_none() && ["random", "empty"].map(PathBuf::from).contains(&start);
+        let document = Document { is_fresh, file, ..Document::new(Snapshot::new(settings.open(&start)?)) };
         let mut app = Self {
-            language: settings.language(),
-            clock,
-            next_config_look: clock,
-            // An empty grid is for drawing on, and cells would die as they were drawn.
-            play: Play::new(settings.speed, !settings.paused && now.bounds.is_some(), clock),
-            document: Document { timeline: Timeline::new(&now), now, selection: None, is_unsaved: false, is_fresh },
-            history: History::default(),
+            editor: Editor::new(document, setup.history_budget()),
+            player: Player::new(settings.speed, clock),
             worker: Worker::start()?,
             chores: Chores::default(),
             view: View::new(settings.cell_size),
             pointer: Pointer::default(),
-            ghost: None,
-            panel: None,
-            scroll: 0,
-            shows_lines: true,
-            shows_graph: false,
-            note: None,
-            config_fault: None,
-            files: files::Files::default(),
-            recovery: None,
-            font: Font::new(settings.scale),
-            hotspots: Vec::new(),
+            chrome: Chrome::new(settings, clock),
+            files: Files::default(),
             effects: Vec::new(),
-            needs_drawing: true,
-            drawn_progress: None,
-            settings,
-            source,
+            setup,
         };
         let size = app.wanted_size();
         app.resize(size);
         app.restart_play();
         app.show_warnings();
+        if !is_named_file {
+            app.start_running();
+        }
         Ok(app)
+    }
+
+    /// Runs, unless the config says otherwise. An empty grid is for drawing on, and cells would die as they were drawn.
+    pub fn start_running(&mut self) {
+        if !self.settings().paused && self.editor.now().bounds.is_some() {
+            self.player.state = Play::Running;
+        }
     }
 
     /// The latest generation that the app has whole.
     pub fn pattern(&self) -> &Pattern {
-        &self.document.now.pattern
+        self.editor.pattern()
     }
 
     /// What is on show. Its cells may be right only where they are seen.
     pub fn shown(&self) -> &Snapshot {
-        self.play.glimpse.as_ref().map_or(&self.document.now, |(glimpse, _)| glimpse)
+        self.player.shown(self.editor.now())
     }
 
     /// The settings in force.
     pub fn settings(&self) -> &Settings {
-        &self.settings
+        &self.setup.settings
+    }
+
+    /// Which cells are at which pixels.
+    pub fn viewport(&self) -> &Viewport {
+        &self.view.port
     }
 
     /// The window's title.
     pub fn title(&self) -> String {
-        self.pattern().name().map_or("Life".into(), |name| format!("Life - {}", crate::error::excerpt(name)))
+        let Document { file, is_unsaved, .. } = &self.editor.document;
+        let of_file = || Some(file.as_ref()?.file_name()?.to_string_lossy());
+        let name = self.pattern().name().map(Into::into).or_else(of_file).map(|name| format!(" - {}", excerpt(&name)));
+        format!("Life{}{}", name.unwrap_or_default(), if *is_unsaved { " *" } else { "" })
+    }
+
+    /// The size of a frame.
+    pub fn size(&self) -> (usize, usize) {
+        (self.view.size.0 as usize, self.view.size.1 as usize)
+    }
+
+    /// Draws a frame of that size.
+    pub fn draw(&mut self, pixels: &mut [Color]) {
+        screen::draw(self, pixels);
+    }
+
+    /// The bar's figures and message as one line of text.
+    pub fn status_line(&self) -> String {
+        screen::status_line(self)
+    }
+
+    /// The middle of the topmost thing in the last frame that does this when clicked.
+    #[cfg(feature = "internals")]
+    pub fn place_of(&self, command: &Command) -> Option<(i32, i32)> {
+        let (area, _) = self.chrome.clickable().rfind(|(_, action)| *action == command)?;
+        Some((area.x + area.width / 2, area.y + area.height / 2))
     }
 
     /// Lets time pass: takes the worker's results, gives it more to do, and looks at the config.
     pub fn tick(&mut self, now: Instant) {
-        self.clock = now;
-        self.needs_drawing |= self.note.take_if(|note| note.until <= now).is_some();
+        self.chrome.tick(now);
         self.reload_config();
         self.drive();
-        self.update_copy();
-        let progress = self.progress().map(|progress| (progress * 1000.0) as u16);
-        self.needs_drawing |= std::mem::replace(&mut self.drawn_progress, progress) != progress;
+        self.tend_files();
+        self.chrome.note_progress(self.progress());
+    }
+
+    /// Sleeps for so long, or until the worker has something for the next tick.
+    pub fn idle(&mut self, time: Duration) {
+        self.worker.wait(time);
+    }
+
+    /// Whether there is something to finish.
+    pub fn is_busy(&self) -> bool {
+        self.worker.progress().is_some()
+            || self.player.goal().is_some()
+            || self.chores.has_backlog()
+            || self.files.shelf.as_ref().is_some_and(shelf::Shelf::is_busy)
+    }
+
+    /// Whether a tick is needed within a few milliseconds.
+    pub fn is_brisk(&self) -> bool {
+        let is_due = self.player.pace.due() < self.chrome.clock + Duration::from_millis(50);
+        self.is_busy() || (self.player.is_moving() && is_due)
+    }
+
+    /// Whether the worker is reading, writing or editing a pattern.
+    pub fn has_chore(&self) -> bool {
+        self.chores.current().is_some()
+    }
+
+    /// Sets a generation that running never passes.
+    pub fn stop_at(&mut self, end: Option<BigUint>) {
+        self.player.end = end;
     }
 
     /// Whether anything has changed since the last call.
     pub fn take_redraw(&mut self) -> bool {
-        std::mem::take(&mut self.needs_drawing)
+        std::mem::take(&mut self.chrome.needs_drawing)
     }
 
     /// What the display has to do.
@@ -233,29 +203,18 @@ impl App {
         std::mem::take(&mut self.effects)
     }
 
-    fn tell(&mut self, text: String) {
-        self.note = Some(Note {
-            text: printable(&self.view.screen.keys(&text)),
-            is_error: false,
-            until: self.clock + NOTE_TIME,
-        });
-        self.needs_drawing = true;
+    /// Whether there is a drawing that is in no file.
+    pub fn has_drawing(&self) -> bool {
+        self.editor.document.is_unsaved
     }
 
-    fn complain(&mut self, fault: impl Into<Fault>) {
-        self.alarm(fault.into().shown(self.language));
+    /// Whether the user is being asked about a drawing that quitting would lose.
+    pub fn is_asking_to_quit(&self) -> bool {
+        matches!(self.chrome.panel, Some(Panel::Question(Question::Unsaved(Command::Quit))))
     }
 
-    fn alarm(&mut self, text: String) {
-        self.note = Some(Note { text, is_error: true, until: self.clock + 3 * NOTE_TIME });
-        self.needs_drawing = true;
-    }
-
-    /// Opens a panel, or closes it.
-    fn show(&mut self, panel: Option<Panel>) {
-        if matches!(self.panel, Some(Panel::Identity(None))) {
-            self.worker.cancel();
-        }
-        (self.panel, self.scroll) = (panel, 0);
+    /// Saves an unsaved drawing under a new name in a folder, for when there is no time to ask.
+    pub fn rescue(&self, folder: &Path) -> Result<Option<PathBuf>> {
+        self.has_drawing().then(|| files::rescue(self.editor.now(), folder)).transpose()
     }
 }

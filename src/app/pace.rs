@@ -24,7 +24,7 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// So many generations a second, with the first due at once.
+    /// So many steps a second, with the first due at once.
     pub fn new(speed: f64, now: Instant) -> Self {
         Self { speed, due: now, measured_from: None, shortfall: None }
     }

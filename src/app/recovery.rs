@@ -11,17 +11,15 @@ use std::thread::JoinHandle;
 use std::time::{Duration, Instant};
 
 use super::snapshot::Snapshot;
-use super::{App, Panel, Question};
-use crate::control::stage;
 use crate::error::{Error, Result};
-use crate::pattern::Pattern;
 
 /// The least time between two copies. A huge pattern is copied more rarely, for a fifth of a core at most.
 const INTERVAL: Duration = Duration::from_millis(500);
 
 /// A place for one copy, which no other window uses while this exists.
 pub struct Slot {
-    copy: PathBuf,
+    /// The file.
+    pub copy: PathBuf,
     _lock: File,
 }
 
@@ -43,7 +41,7 @@ impl Slot {
     }
 
     /// The latest copy that a window has left behind.
-    fn left_behind(folder: &Path) -> Option<Self> {
+    pub fn left_behind(folder: &Path) -> Option<Self> {
         let copy = |file: std::fs::DirEntry| {
             Some((
                 file.metadata().ok()?.modified().ok()?,
@@ -111,53 +109,33 @@ fn serve(folder: &Path, orders: &Receiver<Order>, failures: &Sender<Error>) {
     }
 }
 
-impl App {
-    /// From now on, keeps a copy of any unsaved drawing in a folder. Offers one that was left there.
-    pub fn keep_copies_in(&mut self, folder: PathBuf) {
-        if let Some(slot) = Slot::left_behind(&folder) {
-            self.show(Some(Panel::Question(Question::Recover(slot))));
-        }
+impl Recovery {
+    /// Starts the thread, which writes in a folder.
+    pub fn start(folder: PathBuf) -> Option<Self> {
         let ((orders, queue), (reports, failures)) = (channel(), channel());
         let thread =
             std::thread::Builder::new().name("recovery".into()).spawn(move || serve(&folder, &queue, &reports));
-        self.recovery = thread.ok().map(|thread| Recovery { orders, failures, thread, kept: None });
+        Some(Self { orders, failures, thread: thread.ok()?, kept: None })
     }
 
-    /// Brings the copy up to date. What the user drew is enough: the generations since follow from it.
-    pub(super) fn update_copy(&mut self) {
-        let Some(recovery) = &mut self.recovery else { return };
-        let drawing = self.document.is_unsaved.then(|| self.document.timeline.last_edit());
-        if drawing.map(Arc::as_ptr) != recovery.kept.as_ref().map(Arc::as_ptr) {
-            recovery.kept = drawing.cloned();
-            _ = recovery.orders.send(Order::Keep(drawing.cloned()));
+    /// Has a drawing copied, or else the copy deleted. Returns a failure that the user has not heard of.
+    pub fn keep(&mut self, drawing: Option<&Arc<Snapshot>>) -> Option<Error> {
+        if drawing.map(Arc::as_ptr) != self.kept.as_ref().map(Arc::as_ptr) {
+            self.kept = drawing.cloned();
+            _ = self.orders.send(Order::Keep(drawing.cloned()));
         }
-        if let Ok(failure) = recovery.failures.try_recv() {
-            self.complain(failure);
-        }
+        self.failures.try_recv().ok()
     }
 
-    /// Finishes with the copy. It stays, to be offered at the next start, unless the user had their say.
-    pub fn close_copy(&mut self, user_had_a_say: bool) {
-        self.update_copy();
-        let Some(Recovery { orders, thread, .. }) = self.recovery.take() else { return };
-        if user_had_a_say {
-            _ = orders.send(Order::Keep(None));
-        }
-        drop(orders);
-        _ = thread.join();
+    /// Goes on in a slot whose copy is the drawing.
+    pub fn adopt(&self, slot: Slot) {
+        _ = self.orders.send(Order::Adopt(slot));
     }
 
-    pub(super) fn recover(&mut self, slot: Slot) {
-        let copy = slot.copy.clone();
-        let work = move || stage(0, 1, || Pattern::load(&copy)).map(Snapshot::new);
-        self.delegate(["Opening", "Ouverture"], work, |app, drawing| {
-            app.pause();
-            app.replace(drawing, false);
-            app.document.is_unsaved = true;
-            app.fit();
-            if let Some(recovery) = &app.recovery {
-                _ = recovery.orders.send(Order::Adopt(slot));
-            }
-        });
+    /// [`Recovery::keep`] for the last time, and waits until it is done.
+    pub fn finish(self, drawing: Option<&Arc<Snapshot>>) {
+        _ = self.orders.send(Order::Keep(drawing.cloned()));
+        drop(self.orders);
+        _ = self.thread.join();
     }
 }

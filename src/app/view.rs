@@ -2,53 +2,21 @@
 
 use num_bigint::BigInt;
 
-use super::{App, Effect};
+use super::pointer::Cell;
+use super::snapshot::Snapshot;
 use crate::config::Settings;
 use crate::engine::Sight;
-use crate::pattern::Rect;
-use crate::render::{Area, Font, Viewport, field_size};
+use crate::pattern::{Cells, Rect};
+use crate::render::{Area, Viewport};
 use crate::rule::{Edges, Grid};
 
-/// The smallest field that the window asks for, in which panels can still be read.
-const SMALLEST_FIELD: (u32, u32) = (320, 200);
-/// The largest cells when a grid fills the window.
+/// The largest cells when a grid or a selection fills the window.
 const LARGEST_CELL: u32 = 112;
-
-/// What a display is on.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Screen {
-    /// Its pixels to one of the config's: 1.5 at 150%.
-    pub density: f64,
-    /// The largest window that fits on it, if that is known.
-    pub room: Option<(i32, i32)>,
-    /// Whether shortcuts are made with Cmd.
-    pub is_mac: bool,
-}
-
-impl Default for Screen {
-    fn default() -> Self {
-        Self { density: 1.0, room: None, is_mac: false }
-    }
-}
-
-impl Screen {
-    /// A length of the config's, in real pixels.
-    pub fn pixels(&self, length: u32) -> u32 {
-        ((f64::from(length) * self.density).round() as u32).max(1)
-    }
-
-    /// A text with the keys named as they are here.
-    pub fn keys(&self, text: &str) -> String {
-        if self.is_mac { text.replace("Ctrl+", "Cmd+") } else { text.into() }
-    }
-}
+/// Cells are easy to hit from this size on.
+const DRAWING_CELL: u32 = 10;
 
 /// What is seen.
 pub struct View {
-    /// What it is seen on.
-    pub screen: Screen,
-    /// The part of a zoom that was too small to show.
-    zoom_rest: f64,
     /// Which cells are at which pixels.
     pub port: Viewport,
     /// The window's size.
@@ -61,34 +29,57 @@ pub struct View {
     pub fills: bool,
     /// The size of the grid that was left for the plane.
     pub last_grid: Option<(u32, u32)>,
-    /// The largest fitted cell, on a display whose pixels are not those of the config.
-    largest: Option<u32>,
+    /// The configured size of a cell, in this display's pixels.
+    pub cell_size: u32,
+    /// Whether the display is a terminal: it has no bar, and its few dots show only squares.
+    pub is_bare: bool,
+    /// The part of a zoom that was too small to show.
+    zoom_rest: f64,
 }
 
 impl View {
     /// Before the window has a size.
-    pub fn new(pixels: u32) -> Self {
-        let port = Viewport { pixels, shift: 0, corner: Default::default() };
-        Self {
-            screen: Screen::default(),
-            zoom_rest: 0.0,
-            port,
-            size: (0, 0),
-            field: Area::default(),
-            is_fitting: true,
-            fills: false,
-            last_grid: None,
-            largest: None,
-        }
+    pub fn new(cell_size: u32) -> Self {
+        let port = Viewport { pixels: cell_size, shift: 0, corner: Default::default(), is_hexagonal: false };
+        let (size, field, fills, last_grid, is_bare, zoom_rest) = Default::default();
+        Self { port, size, field, is_fitting: true, fills, last_grid, cell_size, is_bare, zoom_rest }
+    }
+
+    /// Takes a size, and keeps what is in the middle there.
+    pub fn lay_out(&mut self, size: (i32, i32), field: Area) {
+        let old = std::mem::replace(&mut self.field, field);
+        self.size = size;
+        self.port.pan(old.width / 2 - field.width / 2, old.height / 2 - field.height / 2);
+    }
+
+    /// A pixel if it is in the field, or else the middle of that.
+    pub fn or_middle(&self, at: Option<(i32, i32)>) -> (i32, i32) {
+        at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2))
+    }
+
+    /// The cell at a pixel, or at the nearest one in the field.
+    pub fn cell_near(&self, (x, y): (i32, i32)) -> Cell {
+        self.port.cell_at((x.min(self.field.width - 1).max(0), y.min(self.field.height - 1).max(0)))
     }
 
     /// Zooms about a pixel of the field, or else about its middle.
     pub fn zoom(&mut self, notches: f64, at: Option<(i32, i32)>) {
-        self.zoom_rest = self.port.zoom(
-            self.zoom_rest + notches,
-            at.filter(|&at| self.field.contains(at)).unwrap_or((self.field.width / 2, self.field.height / 2)),
-        );
+        self.zoom_rest = self.port.zoom(self.zoom_rest + notches, self.or_middle(at));
         self.is_fitting = false;
+    }
+
+    /// Goes to a scale for drawing, at a pixel. From afar a pixel is mostly void, so it goes to the life nearest to that.
+    pub fn close_in(&mut self, cells: &Cells, at: Option<(i32, i32)>) {
+        let (at, shift) = (self.or_middle(at), self.port.shift);
+        let (x, y) = self.port.cell_at(at);
+        let within = |dots: u32| {
+            let (reach, side) = (BigInt::from(dots) << shift, num_bigint::BigUint::from(2 * dots + 1) << shift);
+            cells.cropped(&Rect::new(&x - &reach, &y - &reach, side.clone(), side)).live_towards(&x, &y)
+        };
+        let live = [0, 2, 6, 20].into_iter().filter(|_| shift > 0).find_map(within);
+        (self.port.pixels, self.port.shift) = (self.cell_size.max(DRAWING_CELL), 0);
+        self.port.put(&live.unwrap_or((x, y)), at);
+        (self.is_fitting, self.zoom_rest) = (false, 0.0);
     }
 
     /// Moves the view, in pixels.
@@ -116,113 +107,57 @@ impl View {
         Sight { area, level: self.port.shift }
     }
 
-    /// The cells that are at least partly in the field.
+    /// The cells that are at least partly in the field. Hexagons lean, but the same two corners bound them.
     pub fn visible(&self) -> Rect {
-        let ((x, y), (right, bottom)) =
-            (self.port.cell_at((0, 0)), self.port.cell_at((self.field.width - 1, self.field.height - 1)));
-        let side = |length: BigInt| length.into_parts().1 + 1u32;
-        Rect::new(x.clone(), y.clone(), side(right - x), side(bottom - y))
+        let corner = |at| {
+            let (x, y) = self.port.cell_at(at);
+            Rect::new(x, y, 1u32, 1u32)
+        };
+        corner((0, 0)).joined(&corner((self.field.width - 1, self.field.height - 1)))
     }
-}
 
-impl App {
-    /// The window that the settings ask for: the grid, and the bar under it.
-    pub fn wanted_size(&mut self) -> (i32, i32) {
-        let (screen, Settings { size, cell_size, .. }) = (self.view.screen, self.settings.clone());
-        let cells = self.settings.fresh_rule().grid.map_or(size, |grid| grid.size_or(size));
-        let mut bar = 0;
-        // A narrower window may need a taller bar.
-        loop {
-            let room = screen.room.map(|(width, height)| (width, height - bar));
-            let (width, height) = field_size(cells, screen.pixels(cell_size), room);
-            let width = screen.pixels(SMALLEST_FIELD.0).max(width.into()) as i32;
-            let height = screen.pixels(SMALLEST_FIELD.1).max(height.into()) as i32;
-            let needed = self.bar_height(width);
-            if needed <= bar {
-                return (width, height + needed);
-            }
-            bar = needed;
+    fn fitted(&self, shown: &Snapshot, settings: &Settings) -> Viewport {
+        let (room, (width, height), rule) = ((self.field.width, self.field.height), settings.size, &shown.pattern.rule);
+        if let Some(grid) = &rule.grid.filter(Grid::is_finite) {
+            let largest = if self.fills && !self.is_bare { self.cell_size.max(LARGEST_CELL) } else { self.cell_size };
+            return self.port.refitted(Viewport::fitting, &Rect::of_grid(grid), room, largest);
         }
-    }
-
-    /// Takes the density and the room of a screen. A window that the user has sized keeps its size.
-    pub(super) fn move_to(&mut self, screen: Screen) {
-        let was_as_wanted = self.wanted_size() == self.view.size;
-        (self.view.screen, self.font) = (screen, Font::new(self.settings.scale * screen.density));
-        let size = if was_as_wanted { self.wanted_size() } else { self.view.size };
-        self.effects.extend((size != self.view.size).then_some(Effect::Resize));
-        self.resize(size);
-    }
-
-    /// Takes a size that the app asked for, or lays the same size out anew.
-    pub(super) fn resize(&mut self, (width, height): (i32, i32)) {
-        if self.view.largest.is_some() {
-            return;
-        }
-        let (width, height) = (width.max(1), height.max(1));
-        let field = Area::new(0, 0, width, (height - self.bar_height(width)).max(1));
-        self.lay_out((width, height), field);
-    }
-
-    /// Takes a size in which there is no bar, and whose cells are at most `largest` pixels when fitted.
-    pub fn resize_bare(&mut self, (width, height): (i32, i32), largest: u32) {
-        self.view.largest = Some(largest);
-        self.lay_out((width, height), Area::new(0, 0, width.max(1), height.max(1)));
-    }
-
-    fn lay_out(&mut self, size: (i32, i32), field: Area) {
-        let old = std::mem::replace(&mut self.view.field, field);
-        (self.view.size, self.needs_drawing) = (size, true);
-        self.view.port.pan(old.width / 2 - field.width / 2, old.height / 2 - field.height / 2);
-        if self.view.is_fitting {
-            self.fit();
-        }
-    }
-
-    pub(super) fn resized_by_user(&mut self, size: (i32, i32)) {
-        if size != self.view.size {
-            self.view.fills = true;
-            self.resize(size);
-        }
-    }
-
-    /// Which cells are at which pixels.
-    pub fn viewport(&self) -> &Viewport {
-        &self.view.port
-    }
-
-    fn fitted(&self) -> Viewport {
-        let (field, (width, height)) = (self.view.field, self.settings.size);
-        let largest = self.view.largest.unwrap_or(self.view.screen.pixels(self.settings.cell_size));
-        if let Some(grid) = &self.pattern().rule.grid.filter(Grid::is_finite) {
-            let largest =
-                if self.view.fills && self.view.largest.is_none() { largest.max(LARGEST_CELL) } else { largest };
-            return Viewport::fitting(&Rect::of_grid(grid), (field.width, field.height), largest);
-        }
-        let bounds = self.shown().bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
-        Viewport::fitting_loosely(&bounds.across(self.pattern().rule.grid), (field.width, field.height), largest)
+        let bounds = shown.bounds.clone().unwrap_or(Rect::of_grid(&Grid { width, height, edges: Edges::Dead }));
+        self.port.refitted(Viewport::fitting_loosely, &bounds.across(rule.grid), room, self.cell_size)
     }
 
     /// Shows the whole grid or pattern, and goes on doing so.
-    pub(super) fn fit(&mut self) {
-        (self.view.port, self.view.is_fitting) = (self.fitted(), true);
+    pub fn fit(&mut self, shown: &Snapshot, settings: &Settings) {
+        (self.port, self.is_fitting, self.zoom_rest) = (self.fitted(shown, settings), true, 0.0);
     }
 
-    /// The same, with a grid as large as the window allows.
-    pub(super) fn fit_fully(&mut self) {
-        self.view.fills = true;
-        self.fit();
+    /// Shows a rectangle with room around it. False if that is what it showed already.
+    pub fn fit_rect(&mut self, rect: &Rect) -> bool {
+        let room = (self.field.width * 3 / 4, self.field.height * 3 / 4);
+        let mut port = self.port.refitted(Viewport::fitting, rect, room, 2 * self.cell_size.max(DRAWING_CELL));
+        port.pan(-self.field.width / 8, -self.field.height / 8);
+        self.is_fitting = false;
+        std::mem::replace(&mut self.port, port) != self.port
     }
 
-    /// Fits again only if the pattern has left the view or has become much smaller, so that the view is calm.
-    pub(super) fn follow(&mut self) {
-        let Some(bounds) = self.shown().bounds.as_ref().filter(|_| self.view.is_fitting) else { return };
-        let (shown, port, best) = (self.view.port.area_of(bounds), &self.view.port, self.fitted());
-        let is_small = best.shift + 1 < port.shift || best.pixels > 2 * port.pixels;
-        if shown.within(self.view.field) != shown
-            || (is_small && self.pattern().rule.grid.is_none_or(|grid| !grid.is_finite()))
+    /// Takes the shape of cell that the rule has. While fitting, it fits again if the pattern has left the view or has
+    /// become much smaller, and not otherwise, so that the view is calm.
+    pub fn follow(&mut self, shown: &Snapshot, settings: &Settings) {
+        let (is_hexagonal, middle) = (shown.pattern.rule.is_hexagonal() && !self.is_bare, self.or_middle(None));
+        if self.port.is_hexagonal != is_hexagonal {
+            let cell = self.port.cell_at(middle);
+            self.port.is_hexagonal = is_hexagonal;
+            self.port.put(&cell, middle);
+            if self.is_fitting {
+                self.fit(shown, settings);
+            }
+        }
+        let Some(bounds) = shown.bounds.as_ref().filter(|_| self.is_fitting) else { return };
+        let (area, best) = (self.port.area_of(bounds), self.fitted(shown, settings));
+        let is_small = best.shift + 1 < self.port.shift || best.pixels > 2 * self.port.pixels;
+        if area.within(self.field) != area || (is_small && shown.pattern.rule.grid.is_none_or(|grid| !grid.is_finite()))
         {
-            self.view.port = best;
+            self.port = best;
         }
     }
 }

@@ -16,6 +16,15 @@ pub const DEFAULT_TEXT: &str = include_str!("../../config/vivant.toml");
 /// A colour, as 0xRRGGBB.
 pub type Color = u32;
 
+/// `from`, taken `amount` / 255 of the way to `to`.
+pub fn mix(from: Color, to: Color, amount: u8) -> Color {
+    let channel = |shift: u32| {
+        (((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255)
+            << shift
+    };
+    channel(16) | channel(8) | channel(0)
+}
+
 /// The user's choice of edges.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum EdgeChoice {
@@ -42,6 +51,19 @@ pub struct Colors {
     pub dying: Color,
     /// The outline of cells about to be born.
     pub born: Color,
+}
+
+impl Colors {
+    /// Whether the background is dark.
+    pub fn is_dark(&self) -> bool {
+        let [_, red, green, blue] = self.dead.to_be_bytes().map(u32::from);
+        3 * red + 6 * green + blue < 1280
+    }
+
+    /// A colour for the lines that is just off the background.
+    fn quiet_lines(&self) -> Color {
+        mix(self.dead, if self.is_dark() { 0xffffff } else { 0 }, 39)
+    }
 }
 
 /// Every setting. config/vivant.toml explains each.

@@ -14,6 +14,9 @@ use crate::rule::{Grid, Rule};
 /// Stores a value, or says what is allowed.
 type Setter = fn(&mut Settings, &DeValue) -> Result<(), Fault>;
 
+/// Stands for the colour of the lines until that of dead cells is known. No colour has these bits.
+const AUTOMATIC: Color = Color::MAX;
+
 const KEYS: &[(&str, Setter)] = &[
     ("rule", |to, value| {
         let rule = text(value, Fault::WantsRule)?.parse::<Rule>();
@@ -30,13 +33,12 @@ const KEYS: &[(&str, Setter)] = &[
     ("colors.alive", |to, value| color(value).map(|color| to.colors.alive = color)),
     ("colors.dead", |to, value| color(value).map(|color| to.colors.dead = color)),
     ("colors.grid", |to, value| {
-        let hidden =
-            value.as_str().is_some_and(|text| ["none", "transparent"].contains(&text.trim().to_lowercase().as_str()));
-        (!hidden)
-            .then(|| color(value))
-            .transpose()
-            .map(|color| to.colors.grid = color)
-            .map_err(|allowed| Fault::WantsNoneOr { other: allowed.into() })
+        to.colors.grid = match value.as_str().map(|text| text.trim().to_lowercase()).as_deref() {
+            Some("none" | "transparent") => None,
+            Some("auto") => Some(AUTOMATIC),
+            _ => Some(color(value).map_err(|allowed| Fault::WantsNoneOr { other: allowed.into() })?),
+        };
+        Ok(())
     }),
     ("colors.dying", |to, value| color(value).map(|color| to.colors.dying = color)),
     ("colors.born", |to, value| color(value).map(|color| to.colors.born = color)),
@@ -137,6 +139,7 @@ impl Settings {
         }
         entries.sort_by_key(|&(at, ..)| at);
         let mut settings = Self::default();
+        settings.colors.grid = Some(AUTOMATIC);
         for (at, key, value) in entries {
             let Some((_, set)) = KEYS.iter().find(|(known, _)| *known == key) else {
                 return Err(fault(at, Fault::UnknownKey { nearest: nearest(&key), key: excerpt(&key) }));
@@ -144,6 +147,9 @@ impl Settings {
             let written = excerpt(source.get(value.span()).unwrap_or_default());
             set(&mut settings, value.get_ref())
                 .map_err(|allowed| fault(at, Fault::WrongValue { key, value: written, wanted: allowed.into() }))?;
+        }
+        if settings.colors.grid == Some(AUTOMATIC) {
+            settings.colors.grid = Some(settings.colors.quiet_lines());
         }
         Ok(settings)
     }

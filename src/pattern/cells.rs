@@ -110,6 +110,25 @@ impl Cells {
         self.node_at(LEAF_LEVEL, &x, &y).leaf().row(within_leaf(&y)) >> within_leaf(&x) & 1 == 1
     }
 
+    /// A live cell towards (`x`, `y`): from the root down, it takes the quarter with life that is nearest to that.
+    pub fn live_towards(&self, x: &BigInt, y: &BigInt) -> Option<(BigInt, BigInt)> {
+        let (mut node, mut corner) = (&self.root, [self.x.clone(), self.y.clone()]);
+        let distance = |[left, top]: &[BigInt; 2], level: u32| {
+            let middle = (BigInt::from(1) << level) - 1u32;
+            ((left - x) * 2u32 + &middle).abs() + ((top - y) * 2u32 + &middle).abs()
+        };
+        let place = |[left, top]: &[BigInt; 2], (right, down): (usize, usize), level: u32| {
+            [left + (BigInt::from(right) << level), top + (BigInt::from(down) << level)]
+        };
+        for level in (LEAF_LEVEL..self.level).rev() {
+            let live = node.children().iter().enumerate().filter(|(_, child)| !child.is_empty());
+            let placed = live.map(|(quarter, child)| (child, place(&corner, (quarter % 2, quarter / 2), level)));
+            (node, corner) = placed.min_by_key::<BigInt, _>(|(_, corner)| distance(corner, level))?;
+        }
+        let live = (0..LEAF_SIDE).flat_map(|y| set_bits(node.leaf().row(y).into()).map(move |x| (x, y)));
+        live.map(|cell| place(&corner, cell, 0)).min_by_key::<BigInt, _>(|cell| distance(cell, 0)).map(Into::into)
+    }
+
     /// Visits each row of leaves that is not empty, from the top: its first row of cells, and its
     /// leaves with their first columns, from the left. Both count from the tree's corner, so the
     /// tree must be narrower than 2^63.

@@ -72,6 +72,14 @@ impl Rect {
         Self::new(x.clone(), y.clone(), width.into_parts().1, height.into_parts().1)
     }
 
+    /// The cells that are in both, if there are any.
+    pub(crate) fn overlap(&self, other: &Self) -> Option<Self> {
+        let (x, y) = ((&self.x).max(&other.x), (&self.y).max(&other.y));
+        let side = |length: BigInt| length.to_biguint().filter(|length| length.bits() > 0);
+        let (width, height) = (self.right().min(other.right()) - x, self.bottom().min(other.bottom()) - y);
+        Some(Self::new(x.clone(), y.clone(), side(width)?, side(height)?))
+    }
+
     pub(crate) fn contains(&self, other: &Self) -> bool {
         self.x <= other.x && self.y <= other.y && self.right() >= other.right() && self.bottom() >= other.bottom()
     }

@@ -8,6 +8,8 @@ use super::ui::{Button, Ui, flow};
 pub struct Bar<A> {
     /// From the left. The first keeps the width of `widest_first`, since its label changes.
     pub buttons: Vec<Button<A>>,
+    /// Buttons that come and go. They are shown as far as there is room, and move nothing.
+    pub offers: Vec<Button<A>>,
     /// The longest label of the first button.
     pub widest_first: &'static str,
     /// Slower, the speed in words, and faster.
@@ -29,7 +31,7 @@ impl<A: Clone> Bar<A> {
             .enumerate()
             .map(|(index, button)| if index == 0 { self.widest_first } else { &button.label });
         let mut sizes: Vec<_> = labels.map(|label| font.button_size(label)).collect();
-        sizes.push((font.scaled(200), font.scaled(23)));
+        sizes.push((font.scaled(176), font.scaled(23)));
         let margin = font.scaled(4);
         let areas: Vec<Area> = flow(sizes, width - 2 * margin, margin)
             .into_iter()
@@ -71,6 +73,14 @@ impl<A: Clone> Bar<A> {
         places.iter_mut().for_each(|place| place.y += area.y);
         self.buttons.iter().zip(&places).for_each(|(button, &place)| ui.button(place, button));
         if let Some(&place) = places.last() {
+            let (mut left, gap) = (place.x, ui.font.scaled(4));
+            for offer in &self.offers {
+                let width = ui.font.button_size(&offer.label).0;
+                if left + width + 2 * gap + place.width <= area.right() {
+                    ui.button(Area { x: left, width, ..place }, offer);
+                    left += width + gap;
+                }
+            }
             let (place, side) = (
                 Area { x: (area.right() - place.width - ui.font.scaled(4)).max(place.x), ..place },
                 ui.font.scaled(24),

@@ -2,14 +2,17 @@
 
 use num_traits::ToPrimitive;
 
+use super::hexagons::Hexagons;
 use super::raster::Raster;
-use super::surface::{Area, Surface, mix};
+use super::surface::{Area, Surface};
 use super::viewport::{Viewport, floor_div};
-use crate::config::{Color, Colors};
+use crate::config::{Color, Colors, mix};
 use crate::pattern::{Cells, Pattern, Rect};
 
 /// Smaller cells have no lines between them.
 const LINED: u32 = 5;
+/// From this far out a dot is drawn 2×2 pixels wide, since a stream of gliders is a line one dot thin.
+const BOLD_SHIFT: u32 = 6;
 
 /// A view, and the pixels that it is drawn in.
 #[derive(Clone, Copy)]
@@ -41,6 +44,18 @@ impl Field<'_> {
         )
     }
 
+    /// The hexagons in the visible part, if the view has such.
+    fn hexagons(&self, surface: &Surface) -> Option<Hexagons> {
+        let visible = self.area.within(surface.area());
+        self.view
+            .is_hexagonal
+            .then(|| Hexagons::new(self.view, (visible.x - self.area.x, visible.y - self.area.y), visible))
+    }
+
+    fn dots(&self, hexagons: &Hexagons, cells: &Cells) -> Vec<u8> {
+        hexagons.dots(Raster::new(cells, self.view.shift, hexagons.first.clone(), hexagons.size))
+    }
+
     fn area_of(&self, rect: &Rect) -> Area {
         let area = self.view.area_of(rect);
         Area { x: area.x + self.area.x, y: area.y + self.area.y, ..area }
@@ -49,14 +64,44 @@ impl Field<'_> {
 
 /// Paints the whole field.
 pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors: &Colors) {
-    let (mut raster, visible, hidden) = field.raster(&pattern.cells, surface);
-    let palette: [Color; 256] = std::array::from_fn(|shade| mix(colors.dead, colors.alive, shade as u8));
-    let size = field.view.pixels as usize;
-    let lines = colors.grid.filter(|_| field.view.pixels >= LINED);
+    // Even the faintest life stands out.
+    let strength = |shade: usize| if shade == 0 { 0 } else { (255 - (255 - shade) / 2) as u8 };
+    let palette: [Color; 256] = std::array::from_fn(|shade| mix(colors.dead, colors.alive, strength(shade)));
+    let (lines, outside) = (colors.grid.filter(|_| field.view.pixels >= LINED), mix(colors.dead, 0x808080, 72));
+    let grid = pattern.rule.grid.as_ref().map(Rect::of_grid);
+    if let Some(hexagons) = field.hexagons(surface) {
+        let (dots, inside) =
+            (field.dots(&hexagons, &pattern.cells), grid.map(|grid| field.dots(&hexagons, &Cells::filled(&grid))));
+        return hexagons.paint(surface, 1, |_, dot, [right, below, ..]| match lines {
+            _ if inside.as_ref().is_some_and(|inside| inside[dot] == 0) => outside,
+            Some(color) if right != dot || below != dot => color,
+            _ => palette[usize::from(dots[dot])],
+        });
+    }
+    draw_squares(surface, field, &pattern.cells, &palette, lines);
+    if let Some(grid) = grid {
+        let (inside, visible) = (field.area_of(&grid), field.area.within(surface.area()));
+        let sides = [
+            Area { height: inside.y - visible.y, ..visible },
+            Area { width: inside.x - visible.x, ..visible },
+            Area { y: inside.bottom(), height: visible.bottom() - inside.bottom(), ..visible },
+            Area { x: inside.right(), width: visible.right() - inside.right(), ..visible },
+        ];
+        sides.into_iter().for_each(|side| surface.fill(side.within(visible), outside));
+    }
+}
+
+fn draw_squares(surface: &mut Surface, field: Field, cells: &Cells, palette: &[Color; 256], lines: Option<Color>) {
+    let ((mut raster, visible, hidden), size) = (field.raster(cells, surface), field.view.pixels as usize);
     let mut line = vec![0; visible.width as usize + 2 * size + 4];
+    let (mut above, mut bold) = (vec![0; visible.width as usize], vec![0; visible.width as usize]);
     for (y, row) in (hidden[1]..).zip(surface.rows(visible)) {
-        if size == 1 {
-            colour_dots(raster.row(y), &palette, row);
+        if size == 1 && field.view.shift < BOLD_SHIFT {
+            colour_dots(raster.row(y), palette, row);
+            continue;
+        } else if size == 1 {
+            embolden(raster.row(y), &mut above, &mut bold);
+            colour_dots(&bold, palette, row);
             continue;
         }
         if y % size == 0 || y == hidden[1] {
@@ -74,19 +119,14 @@ pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors
             _ => row.copy_from_slice(&line[hidden[0]..][..row.len()]),
         }
     }
-    if let Some(grid) = &pattern.rule.grid {
-        let (inside, outside) = (field.area_of(&Rect::of_grid(grid)), mix(colors.dead, 0x808080, 72));
-        surface.fill(Area { height: inside.y - visible.y, ..visible }.within(visible), outside);
-        surface.fill(Area { width: inside.x - visible.x, ..visible }.within(visible), outside);
-        surface.fill(
-            Area { y: inside.bottom(), height: visible.bottom() - inside.bottom(), ..visible }.within(visible),
-            outside,
-        );
-        surface.fill(
-            Area { x: inside.right(), width: visible.right() - inside.right(), ..visible }.within(visible),
-            outside,
-        );
-    }
+}
+
+/// Spreads each dot of a row to the right, and adds the row `above`, which this one then replaces.
+fn embolden(dots: &[u8], above: &mut [u8], bold: &mut [u8]) {
+    bold.copy_from_slice(above);
+    above[0] = dots[0];
+    above[1..].iter_mut().zip(dots.iter().zip(&dots[1..])).for_each(|(spread, (left, dot))| *spread = *left.max(dot));
+    bold.iter_mut().zip(above).for_each(|(bold, spread)| *bold = (*bold).max(*spread));
 }
 
 fn colour_dots(shades: &[u8], palette: &[Color; 256], pixels: &mut [Color]) {
@@ -103,6 +143,14 @@ fn colour_dots(shades: &[u8], palette: &[Color; 256], pixels: &mut [Color]) {
 
 /// Marks the dots that have life in `cells` and none in `others`: with an outline if `solid`, else with a tint.
 pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: &Cells, color: Color, solid: bool) {
+    let thickness = (field.view.pixels as i32 / 5).clamp(1, 6);
+    if let Some(hexagons) = field.hexagons(surface) {
+        let (ours, theirs) = (field.dots(&hexagons, cells), field.dots(&hexagons, others));
+        return hexagons.paint(surface, thickness as usize, |pixel, dot, around| match () {
+            () if ours[dot] == 0 || theirs[dot] != 0 || (solid && around == [dot; 4]) => pixel,
+            () => mix(pixel, color, if solid { 255 } else { 150 }),
+        });
+    }
     let ((mut ours, visible, hidden), (mut theirs, ..)) = (field.raster(cells, surface), field.raster(others, surface));
     let (size, clip) = (field.view.pixels as i32, surface.area());
     let inner = if field.view.pixels >= LINED { size - 1 } else { size };
@@ -116,7 +164,7 @@ pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: 
             .filter(|&((&ours, &theirs), _)| ours != 0 && theirs == 0);
         for (_, column) in marked {
             let dot = Area::new(visible.x - hidden[0] as i32 + column * size, y, inner, inner);
-            if solid { surface.outline(dot, (size / 5).clamp(1, 6), color) } else { surface.tint(dot, color, 150) }
+            if solid { surface.outline(dot, thickness, color) } else { surface.tint(dot, color, 150) }
         }
     }
     surface.set_clip(clip);
@@ -124,6 +172,13 @@ pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: 
 
 /// Tints and frames a rectangle of cells.
 pub fn draw_rect(surface: &mut Surface, field: Field, rect: &Rect, color: Color) {
+    if let Some(hexagons) = field.hexagons(surface) {
+        let inside = field.dots(&hexagons, &Cells::filled(rect));
+        return hexagons.paint(surface, 1, |pixel, dot, around| match () {
+            () if inside[dot] == 0 => pixel,
+            () => mix(pixel, color, if around.iter().any(|&other| inside[other] == 0) { 255 } else { 48 }),
+        });
+    }
     let (area, clip) = (field.area_of(rect), surface.area());
     surface.set_clip(field.area.within(clip));
     surface.tint(area, color, 48);

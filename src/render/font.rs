@@ -3,8 +3,8 @@
 use ab_glyph::{Font as _, FontRef, ScaleFont};
 use ahash::AHashMap;
 
-use super::surface::{Area, Surface, mix};
-use crate::config::Color;
+use super::surface::{Area, Surface};
+use crate::config::{Color, mix};
 
 /// The height of the letters at scale 1, in pixels.
 const HEIGHT: f32 = 16.3;
@@ -78,6 +78,17 @@ impl Font {
             x += glyph.advance;
         }
         x
+    }
+
+    /// As much of a text as fits in so many lines of a width.
+    pub fn shortened(&mut self, text: &str, width: i32, lines: usize) -> String {
+        let mut wrapped = self.wrap(text, width);
+        if wrapped.len() > lines {
+            let mut last = wrapped.split_off(lines - 1).concat();
+            while self.width(&last) + self.width("…") > width && last.pop().is_some() {}
+            wrapped.push(last + "…");
+        }
+        wrapped.concat()
     }
 
     /// Breaks a text into lines of at most this width, between words where it can.

@@ -5,6 +5,7 @@ mod dots;
 mod field;
 mod font;
 pub mod graph;
+mod hexagons;
 pub mod panel;
 pub mod picture;
 mod raster;
@@ -14,6 +15,6 @@ mod viewport;
 
 pub use field::{Field, draw_cells, draw_changes, draw_rect};
 pub use font::Font;
-pub use surface::{Area, Surface, mix};
+pub use surface::{Area, Surface};
 pub use ui::{Button, Ui};
 pub use viewport::{Viewport, field_size};

@@ -2,6 +2,7 @@
 
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::Arc;
 
 use ahash::AHashMap;
 
@@ -23,7 +24,16 @@ pub fn draw(pattern: &Pattern, view: &Viewport, (width, height): (u16, u16), col
     pixels
 }
 
-/// The same pixels, some rows at a time.
+/// A small square picture of a whole pattern.
+pub fn thumbnail(pattern: &Pattern, side: u16, colors: &Colors) -> Arc<[Color]> {
+    let (alone, margin) = (Pattern { rule: pattern.rule.on(None), ..pattern.clone() }, i32::from(side) / 20);
+    let room = i32::from(side) - 2 * margin;
+    let mut view = Viewport::fitting(&alone.frame(), (room, room), u32::from(side) / 7);
+    view.pan(-margin, -margin);
+    draw(&alone, &view, (side, side), &Colors { grid: Some(colors.dead), ..*colors }).into()
+}
+
+/// The pixels of [`draw`], some rows at a time.
 pub fn strips(
     pattern: Pattern,
     view: &Viewport,

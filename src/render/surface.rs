@@ -1,6 +1,6 @@
 //! Pixels, and rectangles of them.
 
-use crate::config::Color;
+use crate::config::{Color, mix};
 
 /// A rectangle of pixels.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -48,15 +48,6 @@ impl Area {
     }
 }
 
-/// `from`, taken `amount` / 255 of the way to `to`.
-pub fn mix(from: Color, to: Color, amount: u8) -> Color {
-    let channel = |shift: u32| {
-        (((from >> shift & 255) * (255 - u32::from(amount)) + (to >> shift & 255) * u32::from(amount) + 127) / 255)
-            << shift
-    };
-    channel(16) | channel(8) | channel(0)
-}
-
 /// Rows of pixels, of which only those in `clip` are drawn on.
 pub struct Surface<'a> {
     pixels: &'a mut [Color],
@@ -94,6 +85,15 @@ impl<'a> Surface<'a> {
     /// Paints an area.
     pub fn fill(&mut self, area: Area, color: Color) {
         self.rows(area).for_each(|row| row.fill(color));
+    }
+
+    /// Paints an area with its own rows of pixels.
+    pub fn copy(&mut self, area: Area, pixels: &[Color]) {
+        let visible = area.within(self.clip);
+        let sources = pixels.chunks_exact(area.width as usize).skip((visible.y - area.y) as usize);
+        for (row, source) in self.rows(area).zip(sources) {
+            row.copy_from_slice(&source[(visible.x - area.x) as usize..][..row.len()]);
+        }
     }
 
     /// Tints an area.

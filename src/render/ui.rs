@@ -1,8 +1,11 @@
 //! What the bar and the panels share: their colours, buttons, and the list of what can be clicked.
 
 use super::font::Font;
-use super::surface::{Area, Surface, mix};
-use crate::config::{Color, Colors};
+use super::surface::{Area, Surface};
+use crate::config::{Color, Colors, mix};
+
+/// Of what is lit.
+const ACCENT: Color = 0x3563d9;
 
 /// The interface's colours, which follow those of the cells.
 #[derive(Clone, Copy)]
@@ -25,9 +28,8 @@ pub struct Theme {
 
 impl Theme {
     fn new(colors: &Colors) -> Self {
-        let [_, red, green, blue] = colors.dead.to_be_bytes().map(u32::from);
-        let is_dark = 3 * red + 6 * green + blue < 1280;
-        let (paper, ink, alarm) = if is_dark { (0x24262e, 0xf0f0f0, 0xff8a80) } else { (0xffffff, 0x16161c, 0xb3261e) };
+        let (paper, ink, alarm) =
+            if colors.is_dark() { (0x24262e, 0xf0f0f0, 0xff8a80) } else { (0xffffff, 0x16161c, 0xb3261e) };
         Self {
             paper,
             bar: mix(paper, ink, 14),
@@ -46,12 +48,19 @@ pub struct Button<A> {
     pub label: String,
     /// What a click does.
     pub action: A,
+    /// Whether it stands for what is in force.
+    pub is_lit: bool,
 }
 
 impl<A> Button<A> {
     /// From a label and an action.
     pub fn new(label: impl Into<String>, action: A) -> Self {
-        Self { label: label.into(), action }
+        Self { label: label.into(), action, is_lit: false }
+    }
+
+    /// The same, lit or not.
+    pub fn lit(self, is_lit: bool) -> Self {
+        Self { is_lit, ..self }
     }
 }
 
@@ -95,31 +104,70 @@ impl<'a, A: Clone> Ui<'a, A> {
         self.surface.outline(area, 1, self.theme.rule);
     }
 
-    /// Draws a row of buttons at the bottom of an area.
-    pub fn strip(&mut self, over: Area, buttons: &[Button<A>]) {
-        let gap = self.font.scaled(4);
-        let places = flow(buttons.iter().map(|button| self.font.button_size(&button.label)), over.width - 4 * gap, gap);
-        let Some((width, height)) = places.iter().map(Area::right).max().zip(places.last().map(Area::bottom)) else {
-            return;
-        };
+    /// Draws a caption and a row of buttons at the bottom of an area.
+    pub fn strip(&mut self, over: Area, caption: Option<&str>, buttons: &[Button<A>]) {
+        let Some(caption) = caption else { return };
+        let (gap, (width, height)) = (self.font.scaled(4), self.font.button_size(caption));
+        let sizes = buttons.iter().map(|button| self.font.button_size(&button.label));
+        let places = flow([(width, height)].into_iter().chain(sizes), over.width - 4 * gap, gap);
+        let [width, height] = [Area::right, Area::bottom].map(|end| places.iter().map(end).max().unwrap_or(0));
         let (x, y) = (over.x + (over.width - width) / 2, over.bottom() - height - 2 * gap);
         self.card(Area::new(x, y, width, height).inset(-gap));
-        buttons
-            .iter()
-            .zip(places)
-            .for_each(|(button, place)| self.button(Area { x: place.x + x, y: place.y + y, ..place }, button));
+        self.text((x + gap, y + gap / 2), caption, self.theme.faint);
+        for (button, place) in buttons.iter().zip(&places[1..]) {
+            self.button(Area { x: place.x + x, y: place.y + y, ..*place }, button);
+        }
+    }
+
+    /// Draws a text in a top corner of an area, out of the pointer's way.
+    pub fn label(&mut self, over: Area, text: &str) {
+        let ((width, height), gap) = (self.font.button_size(text), self.font.scaled(7));
+        let right = Area::new(over.right() - width, over.y, width, height);
+        let is_in_the_way = self.pointer.is_some_and(|pointer| right.inset(-height).contains(pointer));
+        let area = if is_in_the_way { Area { x: over.x, ..right } } else { right };
+        self.surface.tint(area, self.theme.bar, 230);
+        self.text((area.x + gap, area.y + gap / 3), text, self.theme.faint);
+    }
+
+    /// Draws a line that is being typed, or its hint, with the caret in view.
+    pub fn input(&mut self, frame: Area, (text, hint): (&str, &str), caret: Option<usize>, click: fn(usize) -> A) {
+        let (gap, line, clip) = (self.font.scaled(6), self.font.line_height(), self.surface.area());
+        self.surface.outline(frame, 1, self.theme.faint);
+        self.surface.set_clip(frame.inset(2).within(clip));
+        let before = self.font.width(&text[..caret.unwrap_or(text.len())]);
+        let (x, y) = ((frame.x + gap).min(frame.right() - gap - before), frame.y + gap);
+        match caret {
+            Some(_) => self.surface.fill(Area::new(x + before, y, self.font.scaled(1).max(1), line), self.theme.ink),
+            None => self.surface.fill(Area::new(x, y, before, line), mix(self.theme.paper, ACCENT, 90)),
+        }
+        self.text((x, y), text, self.theme.ink);
+        self.text((x + gap / 2, y), if text.is_empty() { hint } else { "" }, self.theme.faint);
+        // From the middle of each letter on, a click is after it.
+        self.hotspot(frame, Some(click(0)));
+        let mut left = x;
+        for (at, letter) in text.char_indices() {
+            let (end, width) = (at + letter.len_utf8(), self.font.width(letter.encode_utf8(&mut [0; 4])));
+            self.hotspot(Area { x: left + width / 2, width: frame.right() - left, ..frame }, Some(click(end)));
+            left += width;
+        }
+        self.surface.set_clip(clip);
     }
 
     /// Draws a button.
     pub fn button(&mut self, area: Area, button: &Button<A>) {
         let is_hovered = self.hotspot(area, Some(button.action.clone()));
-        self.surface.fill(area, if is_hovered { self.theme.hover } else { self.theme.paper });
+        let (paper, ink) = match () {
+            () if button.is_lit => (ACCENT, 0xffffff),
+            () if is_hovered => (self.theme.hover, self.theme.ink),
+            () => (self.theme.paper, self.theme.ink),
+        };
+        self.surface.fill(area, paper);
         self.surface.outline(area, 1, self.theme.rule);
         let corner = (
             area.x + (area.width - self.font.width(&button.label)) / 2,
             area.y + (area.height - self.font.line_height() + 1) / 2,
         );
-        self.text(corner, &button.label, self.theme.ink);
+        self.text(corner, &button.label, ink);
     }
 }
 

@@ -3,6 +3,7 @@
 use num_bigint::{BigInt, BigUint};
 use num_traits::{Signed, ToPrimitive};
 
+use super::hexagons;
 use super::surface::Area;
 use crate::pattern::Rect;
 
@@ -20,6 +21,8 @@ pub struct Viewport {
     pub shift: u32,
     /// The view's top-left corner, in pixels from the origin of the plane.
     pub corner: [BigInt; 2],
+    /// Whether dots are hexagons, in rows that lean.
+    pub is_hexagonal: bool,
 }
 
 /// Division that rounds down.
@@ -50,7 +53,12 @@ impl Viewport {
         let shift = if pixels > 0 { 0 } else { sides.iter().map(needed).max().unwrap_or(0) };
         let pixels = pixels.max(1);
         let corner = |low: &BigInt, high: BigInt, room: i32| ((((low + high) * pixels) >> shift) - room + 1) >> 1;
-        Self { pixels, shift, corner: [corner(&rect.x, rect.right(), width), corner(&rect.y, rect.bottom(), height)] }
+        Self {
+            pixels,
+            shift,
+            corner: [corner(&rect.x, rect.right(), width), corner(&rect.y, rect.bottom(), height)],
+            is_hexagonal: false,
+        }
     }
 
     /// The same with a margin, unless the cells are at their largest without one.
@@ -65,21 +73,75 @@ impl Viewport {
         loose
     }
 
+    /// What one of those two fits gives, with this view's shape of cell.
+    pub fn refitted(
+        &self,
+        fit: fn(&Rect, (i32, i32), u32) -> Self,
+        rect: &Rect,
+        room: (i32, i32),
+        largest: u32,
+    ) -> Self {
+        if !self.is_hexagonal {
+            return fit(rect, room, largest);
+        }
+        let leaning = Rect { width: &rect.width + (&rect.height + 1u32) / 2u32, ..rect.clone() };
+        let mut view = Self { is_hexagonal: true, ..fit(&leaning, room, largest) };
+        view.put(&rect.centre(), (room.0 / 2, room.1 / 2));
+        let area = view.area_of(rect);
+        view.pan(area.x - (room.0 - area.width) / 2, area.y - (room.1 - area.height) / 2);
+        view
+    }
+
+    /// The pixels from one row of dots to the next.
+    pub fn row_height(&self) -> u32 {
+        if self.is_hexagonal { (f64::from(self.pixels) * hexagons::ROW_HEIGHT).round() as u32 } else { self.pixels }
+    }
+
+    /// For hexagons: a dot in an even row near a pixel, and where the pixel is from that dot's corner.
+    pub fn lattice_at(&self, (x, y): (i32, i32)) -> ([BigInt; 2], (i32, i32)) {
+        let split = |pixel: BigInt, size: u32| {
+            let whole = floor_div(&pixel, size);
+            ((pixel - &whole * size).to_i32().unwrap_or(0), whole)
+        };
+        let (y, pairs) = split(&self.corner[1] + y, 2 * self.row_height());
+        let (x, column) = split(&self.corner[0] + x + &pairs * self.pixels, self.pixels);
+        ([column, pairs * 2], (x, y))
+    }
+
     /// The cell at a pixel; when zoomed out, the first of its cells.
     pub fn cell_at(&self, (x, y): (i32, i32)) -> (BigInt, BigInt) {
+        if self.is_hexagonal {
+            let ([column, row], within) = self.lattice_at((x, y));
+            let (right, down) = hexagons::nearest(within, self.pixels, self.row_height());
+            return ((column + right) << self.shift, (row + down) << self.shift);
+        }
         let along = |corner: &BigInt, pixel: i32| floor_div(&(corner + pixel), self.pixels) << self.shift;
         (along(&self.corner[0], x), along(&self.corner[1], y))
     }
 
+    /// The top-left corner of a cell's dot, in pixels from the origin of the plane.
+    fn corner_of(&self, x: &BigInt, y: &BigInt) -> [BigInt; 2] {
+        let (column, row) = (x >> self.shift, y >> self.shift);
+        let lean = if self.is_hexagonal { (&row * self.pixels) >> 1 } else { BigInt::ZERO };
+        [column * self.pixels - lean, row * self.row_height()]
+    }
+
+    /// Moves the view so that a cell is at a pixel.
+    pub fn put(&mut self, (x, y): &(BigInt, BigInt), at: (i32, i32)) {
+        let [left, top] = self.corner_of(x, y);
+        self.corner = [left + self.pixels / 2 - at.0, top + self.row_height() / 2 - at.1];
+    }
+
     /// The pixels that show a rectangle of cells, cut off far outside the view.
     pub fn area_of(&self, rect: &Rect) -> Area {
-        let pixel = |dot: BigInt, axis: usize| {
-            (dot * self.pixels - &self.corner[axis]).clamp((-FAR).into(), FAR.into()).to_i32().unwrap_or(0)
+        let pixel = |pixel: BigInt, axis: usize| {
+            (pixel - &self.corner[axis]).clamp((-FAR).into(), FAR.into()).to_i32().unwrap_or(0)
         };
-        let (x, y) = (pixel(&rect.x >> self.shift, 0), pixel(&rect.y >> self.shift, 1));
-        let (right, bottom) =
-            (pixel(((rect.right() - 1) >> self.shift) + 1, 0), pixel(((rect.bottom() - 1) >> self.shift) + 1, 1));
-        Area::new(x, y, right - x, bottom - y)
+        let ([left, last_row], [last_column, top]) =
+            (self.corner_of(&rect.x, &(rect.bottom() - 1)), self.corner_of(&(rect.right() - 1), &rect.y));
+        let tip = if self.is_hexagonal { self.row_height().div_ceil(6) } else { 0 };
+        let (x, y) = (pixel(left, 0), pixel(top - tip, 1));
+        Area::new(x, y, pixel(last_column + self.pixels, 0) - x, pixel(last_row + self.row_height() + tip, 1) - y)
     }
 
     /// Moves the view, in pixels.
@@ -109,17 +171,19 @@ impl Viewport {
         if (pixels, shift) == (self.pixels, self.shift) {
             return;
         }
-        for (corner, pixel) in self.corner.iter_mut().zip([x, y]) {
-            let middle = (((&*corner + pixel) * 2 + 1) * pixels) << self.shift;
-            *corner = (floor_div(&middle, self.pixels) >> (shift + 1)) - pixel;
-        }
+        let (old_shift, old) = (self.shift, [self.pixels, self.row_height()]);
         (self.pixels, self.shift) = (pixels, shift);
+        let new = [self.pixels, self.row_height()];
+        for (axis, pixel) in [x, y].into_iter().enumerate() {
+            let middle = (((&self.corner[axis] + pixel) * 2 + 1) * new[axis]) << old_shift;
+            self.corner[axis] = (floor_div(&middle, old[axis]) >> (shift + 1)) - pixel;
+        }
     }
 }
 
 #[test]
 fn a_gesture_zooms_as_far_as_its_notches_through_every_size() {
-    let mut view = Viewport { pixels: 10, shift: 0, corner: Default::default() };
+    let mut view = Viewport { pixels: 10, shift: 0, corner: Default::default(), is_hexagonal: false };
     let (mut rest, mut sizes) = (0.0, Vec::new());
     for _ in 0..40 {
         rest = view.zoom(rest + 0.05, (0, 0));

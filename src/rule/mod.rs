@@ -9,8 +9,9 @@ use std::fmt;
 use std::str::FromStr;
 
 pub use grid::{Edges, Grid};
+pub use names::NAMED;
 
-use crate::error::{Error, Fault};
+use crate::error::{Error, Fault, excerpt};
 
 /// The bit of the cell itself in a neighbourhood. Bits follow reading order, from NW = 256 to SE = 1.
 pub const CENTRE: usize = 16;
@@ -88,6 +89,31 @@ impl Rule {
             Some('V') => 0b010_101_010,
             _ => 0b111_101_111,
         }
+    }
+
+    /// The neighbour counts for birth and for survival, as bit sets, if nothing else matters.
+    pub(crate) fn counts(&self) -> Option<[u16; 2]> {
+        self.table.counts_over(self.neighbours())
+    }
+
+    /// The spelling of the rule with the same neighbours and other counts.
+    pub(crate) fn spelled_with(&self, counts: [u16; 2]) -> String {
+        let [birth, survival] = counts.map(|set| {
+            ('0'..='8').zip(0..).filter(|(_, count)| set >> count & 1 == 1).map(|(digit, _)| digit).collect::<String>()
+        });
+        let suffix = self.notation.chars().last().filter(|_| self.neighbours().count_ones() < 8);
+        format!("B{birth}/S{survival}{}", String::from_iter(suffix))
+    }
+
+    /// Its spelling, and its name if it has one but Life.
+    pub(crate) fn title(&self) -> String {
+        let name = NAMED.iter().skip(1).find(|(_, notation)| *notation == self.notation);
+        excerpt(&self.notation) + &name.map(|(name, _)| format!(" ({name})")).unwrap_or_default()
+    }
+
+    /// Whether its cells are hexagons.
+    pub(crate) fn is_hexagonal(&self) -> bool {
+        self.neighbours() == 0b110_101_011
     }
 
     /// A warning, if Golly may give other cells.

@@ -34,6 +34,7 @@ pub fn choose(window: &Window, purpose: Purpose, title: &str, suggestion: &Path)
     let dialog = rfd::FileDialog::new().set_parent(window).set_title(title).set_directory(folder);
     let path = match purpose {
         Purpose::Open => dialog.pick_file(),
+        Purpose::Folder => dialog.pick_folder(),
         Purpose::Save | Purpose::Picture => {
             dialog.set_file_name(suggestion.file_name().unwrap_or_default().to_string_lossy()).save_file()
         }

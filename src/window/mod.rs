@@ -38,6 +38,7 @@ pub fn open(mut source: Source, pattern: Option<PathBuf>) -> Result<()> {
     memory::set_limit(source.load()?.limits.memory, 0);
     let mut app = Control::default().supervise(|| App::new(source, pattern))?;
     let mut display = Display::open(&mut app)?;
+    app.keep_notes_in(data_folder());
     app.keep_copies_in(data_folder().join("recovery"));
     let (mut clipboard, signals) = (Clipboard::default(), Control::default());
     let signalled = signals.clone();

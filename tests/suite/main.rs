@@ -29,6 +29,8 @@ mod window;
 #[cfg(all(feature = "window", windows))]
 #[allow(unsafe_code)]
 mod windows;
+#[cfg(feature = "window")]
+mod workbench;
 
 /// The same cases on every run.
 fn seeded(cases: u32) -> proptest::test_runner::Config {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
-use vivant::internals::{App, Command, Event, Flags, Key, MouseButton, Source};
+use vivant::internals::{App, Command, Effect, Event, Flags, Key, MouseButton, Source};
 
 use crate::naive::{Points, points};
 
@@ -76,6 +76,13 @@ impl Player {
     /// Types characters; a line break is Enter.
     pub fn keys(&mut self, text: &str) {
         text.chars().for_each(|letter| self.key(if letter == '\n' { Key::Enter } else { Key::Char(letter) }));
+    }
+
+    /// Pastes a text, which then follows the pointer.
+    pub fn paste(&mut self, text: &str) {
+        self.key(Key::Ctrl('v'));
+        assert_eq!(self.app.take_effects(), [Effect::Paste]);
+        self.send(Event::Pasted(Some(text.into())));
     }
 
     pub fn drag(&mut self, button: MouseButton, path: &[(i32, i32)]) {

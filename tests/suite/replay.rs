@@ -278,7 +278,7 @@ fn every_panel_draws_at_every_size() {
         let mut player = Player::new("blinker", config);
         player.key(Key::Ctrl('a'));
         player.keys("vk");
-        for panel in ["h", "p", "g", "i", ""] {
+        for panel in ["h", "p", "g", "i", "b", "s", "m", ""] {
             player.keys(panel);
             for (width, height) in [(1, 1), (1, 500), (500, 1), (37, 230), (320, 200), (1000, 700)] {
                 player.send(Event::Resize(width, height));

@@ -73,7 +73,7 @@ fn keys_clipboard_and_config_work() {
     desk.copy("x = 2, y = 2, rule = B3/S23\r\n2o$2o!");
     desk.act("move 105 105 key ctrl+v");
     until("the ghost", || !desk.cells(0xffffff).contains(&(-30, -20)));
-    desk.act("click 1");
+    desk.act("click 1 sleep 0.3 key Escape");
     let pasted = &far | &Points::from([(-31, -21), (-30, -21), (-31, -20), (-30, -20)]);
     until("the pasted block", || desk.cells(BLUE) == pasted);
 

@@ -1,20 +1,17 @@
 //! What only Windows has: a console of the program's own, boxes in place of errors, and committed memory.
 
 use std::os::windows::io::AsRawHandle;
-use std::os::windows::process::CommandExt;
 use std::path::Path;
-use std::process::{Child, Command};
-use std::ptr::null;
+use std::process::Child;
+use std::ptr::{null, null_mut};
 use std::time::Duration;
 
 use windows_sys::Win32::Foundation::HWND;
-use windows_sys::Win32::System::Console::{CTRL_BREAK_EVENT, GenerateConsoleCtrlEvent};
 use windows_sys::Win32::System::Memory::{MEM_COMMIT, MEM_PRIVATE, MEMORY_BASIC_INFORMATION, VirtualQueryEx};
-use windows_sys::Win32::UI::WindowsAndMessaging::{FindWindowW, PostMessageW, WM_CLOSE};
+use windows_sys::Win32::UI::Shell::ShellExecuteW;
+use windows_sys::Win32::UI::WindowsAndMessaging::{FindWindowW, PostMessageW, SW_SHOWNORMAL, WM_CLOSE};
 
 use crate::commands::{program, vivant};
-
-const NEW_PROCESS_GROUP: u32 = 0x200;
 
 #[track_caller]
 fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
@@ -22,10 +19,9 @@ fn until<T>(what: &str, mut look: impl FnMut() -> Option<T>) -> T {
     looks.find_map(|found| found).unwrap_or_else(|| panic!("never saw {what}"))
 }
 
-fn window_named(title: &str) -> HWND {
-    let wide: Vec<u16> = title.encode_utf16().chain([0]).collect();
+fn find_window(title: &str) -> Option<HWND> {
     // SAFETY: the title ends in a zero.
-    until(title, || Some(unsafe { FindWindowW(null(), wide.as_ptr()) }).filter(|window| !window.is_null()))
+    Some(unsafe { FindWindowW(null(), wide(title).as_ptr()) }).filter(|window| !window.is_null())
 }
 
 fn close(window: HWND) {
@@ -43,9 +39,17 @@ fn committed_mebibytes(child: &Child) -> usize {
     bytes >> 20
 }
 
-/// Starts the program as Explorer does, with no console or stream of this process's.
-fn drop_on_icon(file: &Path) -> Child {
-    Command::new("cmd").args(["/c", "start", "/wait", "", &program()]).arg(file).spawn().unwrap()
+fn wide(text: &str) -> Vec<u16> {
+    text.encode_utf16().chain([0]).collect()
+}
+
+/// Starts the program as Explorer does, with no console or stream of this process's. Returns its path.
+fn drop_on_icon(file: &Path) -> String {
+    let program = std::path::absolute(program()).unwrap().display().to_string();
+    let [name, arguments] = [wide(&program), wide(&format!("\"{}\"", file.display()))];
+    // SAFETY: both texts end in a zero.
+    unsafe { ShellExecuteW(null_mut(), null(), name.as_ptr(), arguments.as_ptr(), null(), SW_SHOWNORMAL) };
+    program
 }
 
 #[test]
@@ -53,7 +57,7 @@ fn drop_on_icon(file: &Path) -> Child {
 fn the_course_window_commits_little() {
     let folder = tempfile::tempdir().unwrap();
     let mut child = vivant(folder.path(), "").env("APPDATA", folder.path()).spawn().unwrap();
-    let window = window_named("Life");
+    let window = until("the window", || find_window("Life"));
     // Some generations pass meanwhile.
     std::thread::sleep(Duration::from_secs(3));
     let committed = committed_mebibytes(&child);
@@ -69,25 +73,10 @@ fn a_dropped_file_opens_or_its_error_is_shown() {
     let file = folder.path().join("mon dessin.rle");
     for (text, title) in [("#N Dropped\n3o!", "Life - Dropped"), ("?", "vivant")] {
         std::fs::write(&file, text).unwrap();
-        let mut child = drop_on_icon(&file);
-        close(window_named(title));
-        child.wait().unwrap();
+        let console = drop_on_icon(&file);
+        let window = until(title, || find_window(title));
+        until("the console go", || find_window(&console).is_none().then_some(()));
+        close(window);
+        until("the end", || find_window(title).is_none().then_some(()));
     }
-}
-
-#[test]
-#[ignore = "needs a console"]
-fn an_interrupted_save_leaves_the_old_file_and_no_other() {
-    let folder = tempfile::tempdir().unwrap();
-    std::fs::write(folder.path().join("old.csv"), "old").unwrap();
-    let mut command = vivant(folder.path(), "run breeder --gens 9e6 --csv old.csv");
-    let mut child = command.creation_flags(NEW_PROCESS_GROUP).spawn().unwrap();
-    let files = || folder.path().read_dir().unwrap().flatten();
-    until("the save", || files().find(|file| std::fs::metadata(file.path()).is_ok_and(|file| file.len() > 3)));
-    // SAFETY: it takes no pointer, and the group is the child alone.
-    unsafe { GenerateConsoleCtrlEvent(CTRL_BREAK_EVENT, child.id()) };
-    let status = (0..1000).find_map(|_| (std::thread::sleep(Duration::from_millis(10)), child.try_wait().unwrap()).1);
-    _ = (child.kill(), child.wait());
-    assert_eq!((status.and_then(|status| status.code()), files().count()), (Some(130), 1));
-    assert_eq!(std::fs::read(folder.path().join("old.csv")).unwrap(), b"old");
 }

@@ -7,11 +7,6 @@ use crate::app::App;
 use crate::language::{Language, say};
 use crate::rule::{CENTRE, Rule};
 
-/// The neighbour counts for birth and for survival, as bit sets, if nothing else matters.
-fn counts(rule: &Rule) -> Option<[u16; 2]> {
-    rule.table.counts_over(rule.neighbours())
-}
-
 /// A bit set as "2, 3 or 5".
 fn listed(counts: u16, language: Language) -> Option<String> {
     let counts: Vec<String> = (0..9).filter(|count| counts >> count & 1 == 1).map(|count| count.to_string()).collect();
@@ -23,80 +18,76 @@ fn listed(counts: u16, language: Language) -> Option<String> {
     })
 }
 
-impl App {
-    pub(super) fn rule_in_words(&self) -> String {
-        let (language, rule) = (self.language, &self.pattern().rule);
-        let (name, all) = (&rule.notation, rule.neighbours().count_ones());
-        let Some([born, survives]) = counts(rule) else {
-            return say!(
+pub fn rule_in_words(rule: &Rule, language: Language) -> String {
+    let (name, all) = (rule.title(), rule.neighbours().count_ones());
+    let Some([born, survives]) = rule.counts() else {
+        return say!(
+            language,
+            "Rule {name}: a cell's fate depends on how its live neighbours are arranged, not only on their number.",
+            "Règle {name} : le sort d'une cellule dépend de la disposition de ses voisines vivantes, pas seulement de leur nombre."
+        );
+    };
+    let birth = listed(born, language).map_or_else(
+        || say!(language, "no cell is ever born", "aucune cellule ne naît"),
+        |counts| {
+            say!(
                 language,
-                "Rule {name}: a cell's fate depends on how its live neighbours are arranged, not only on their number.",
-                "Règle {name} : le sort d'une cellule dépend de la disposition de ses voisines vivantes, pas seulement de leur nombre."
-            );
+                "a dead cell is born if {counts} of its {all} neighbours are alive",
+                "une cellule morte naît si {counts} de ses {all} voisines sont vivantes"
+            )
+        },
+    );
+    let survival = listed(survives, language).map_or_else(
+        || say!(language, "A live cell always dies", "Une cellule vivante meurt toujours"),
+        |counts| {
+            say!(
+                language,
+                "A live cell survives with {counts}, and otherwise dies",
+                "Une cellule vivante survit si elle en a {counts}, et meurt sinon"
+            )
+        },
+    );
+    say!(
+        language,
+        "Rule {name}: {birth}. {survival}. All cells change at once.",
+        "Règle {name} : {birth}. {survival}. Toutes changent en même temps."
+    )
+}
+
+/// Whether the neighbour so far right and down of a cell is alive, across the edges if they are joined.
+fn is_alive_beside(app: &App, (x, y): &(BigInt, BigInt), right: i64, down: i64) -> Option<bool> {
+    let (pattern, (x, y)) = (app.pattern(), (x + right, y + down));
+    let Some(grid) = pattern.rule.grid else { return Some(pattern.is_alive(x, y)) };
+    let (left, top) = grid.corner();
+    grid.joined(x.to_i64()? - left, y.to_i64()? - top).map(|(x, y)| pattern.is_alive(x + left, y + top))
+}
+
+pub fn fate_in_words(app: &App, cell: &(BigInt, BigInt)) -> String {
+    let (language, pattern, rule) = (app.chrome.language, app.pattern(), &app.pattern().rule);
+    let bit = |at: i64| usize::from(is_alive_beside(app, cell, at % 3 - 1, at / 3 - 1) == Some(true)) << (8 - at);
+    let cells: usize = (0..9).map(bit).sum();
+    let count = (cells & rule.neighbours()).count_ones();
+    // Under B0 the cells on show are those that differ from the background, and the counts are not about them.
+    let survives = rule.counts().filter(|_| !rule.table.next(0)).map_or(0, |[_, survives]| survives);
+    let (english, french) =
+        match (cells & CENTRE != 0, rule.stored_tables()[usize::from(pattern.generation.bit(0))].next(cells)) {
+            (true, true) => ("survives", "survit"),
+            (false, true) => ("is born", "naît"),
+            (false, false) => ("stays dead", "reste morte"),
+            (true, false) if survives != 0 && count < survives.trailing_zeros() => {
+                ("dies of loneliness", "meurt de solitude")
+            }
+            (true, false) if survives != 0 && survives >> count == 0 => {
+                ("dies of overcrowding", "meurt de surpopulation")
+            }
+            (true, false) => ("dies", "meurt"),
         };
-        let birth = listed(born, language).map_or_else(
-            || say!(language, "no cell is ever born", "aucune cellule ne naît"),
-            |counts| {
-                say!(
-                    language,
-                    "a dead cell is born if {counts} of its {all} neighbours are alive",
-                    "une cellule morte naît si {counts} de ses {all} voisines sont vivantes"
-                )
-            },
-        );
-        let survival = listed(survives, language).map_or_else(
-            || say!(language, "A live cell always dies", "Une cellule vivante meurt toujours"),
-            |counts| {
-                say!(
-                    language,
-                    "A live cell survives with {counts}, and otherwise dies",
-                    "Une cellule vivante survit si elle en a {counts}, et meurt sinon"
-                )
-            },
-        );
-        say!(
-            language,
-            "Rule {name}: {birth}. {survival}. All cells change at once.",
-            "Règle {name} : {birth}. {survival}. Toutes changent en même temps."
-        )
-    }
-
-    /// Whether the neighbour so far right and down of a cell is alive, across the edges if they are joined.
-    fn is_alive_beside(&self, (x, y): &(BigInt, BigInt), right: i64, down: i64) -> Option<bool> {
-        let (pattern, (x, y)) = (self.pattern(), (x + right, y + down));
-        let Some(grid) = pattern.rule.grid else { return Some(pattern.is_alive(x, y)) };
-        let (left, top) = grid.corner();
-        grid.joined(x.to_i64()? - left, y.to_i64()? - top).map(|(x, y)| pattern.is_alive(x + left, y + top))
-    }
-
-    pub(super) fn fate_in_words(&self, cell: &(BigInt, BigInt)) -> String {
-        let (language, pattern, rule) = (self.language, self.pattern(), &self.pattern().rule);
-        let bit = |at: i64| usize::from(self.is_alive_beside(cell, at % 3 - 1, at / 3 - 1) == Some(true)) << (8 - at);
-        let cells: usize = (0..9).map(bit).sum();
-        let count = (cells & rule.neighbours()).count_ones();
-        // Under B0 the cells on show are those that differ from the background, and the counts are not about them.
-        let survives = counts(rule).filter(|_| !rule.table.next(0)).map_or(0, |[_, survives]| survives);
-        let (english, french) =
-            match (cells & CENTRE != 0, rule.stored_tables()[usize::from(pattern.generation.bit(0))].next(cells)) {
-                (true, true) => ("survives", "survit"),
-                (false, true) => ("is born", "naît"),
-                (false, false) => ("stays dead", "reste morte"),
-                (true, false) if survives != 0 && count < survives.trailing_zeros() => {
-                    ("dies of loneliness", "meurt de solitude")
-                }
-                (true, false) if survives != 0 && survives >> count == 0 => {
-                    ("dies of overcrowding", "meurt de surpopulation")
-                }
-                (true, false) => ("dies", "meurt"),
-            };
-        let (left, top) = rule.grid.filter(|grid| grid.is_finite()).map_or((0, 0), |grid| grid.corner());
-        let [column, line] = [&cell.0 - left, &cell.1 - top]
-            .map(|at| format!("{}{}", if at < BigInt::ZERO { "−" } else { "" }, language.number(at.magnitude())));
-        let plural = if count > 1 || (count == 0 && language == Language::English) { "s" } else { "" };
-        say!(
-            language,
-            "Line {line}, column {column}: {count} neighbour{plural}, {english}",
-            "Ligne {line}, colonne {column} : {count} voisine{plural}, {french}"
-        )
-    }
+    let (left, top) = rule.grid.filter(|grid| grid.is_finite()).map_or((0, 0), |grid| grid.corner());
+    let [column, line] = [&cell.0 - left, &cell.1 - top].map(|at| language.signed(&at));
+    let plural = language.plural(&count.into());
+    say!(
+        language,
+        "Line {line}, column {column}: {count} neighbour{plural}, {english}",
+        "Ligne {line}, colonne {column} : {count} voisine{plural}, {french}"
+    )
 }

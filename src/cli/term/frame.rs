@@ -3,8 +3,8 @@
 use std::fmt::Write;
 
 use crate::app::App;
-use crate::config::{Color, Colors};
-use crate::render::{mix, picture};
+use crate::config::{Color, Colors, mix};
+use crate::render::picture;
 
 /// The dots in a character, across and down.
 pub const DOTS: (usize, usize) = (2, 4);

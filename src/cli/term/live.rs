@@ -94,6 +94,7 @@ fn is_quit(KeyEvent { code, modifiers, .. }: KeyEvent) -> bool {
 /// Plays until the user quits, or for so many generations.
 pub fn play(mut app: App, generations: Option<BigUint>) -> Result<()> {
     let end = generations.map(|generations| generations + app.pattern().generation());
+    app.start_running();
     app.stop_at(end.clone());
     let control = Control::default();
     let signalled = control.clone();
