@@ -23,7 +23,7 @@ const COMMON_PERIODS: u32 = 120;
 
 /// A hash of a tree and its place. Equal cells in differently laid out trees differ.
 pub fn fingerprint(cells: &Cells) -> u64 {
-    RandomState::with_seeds(1, 2, 3, 4).hash_one((&cells.x, &cells.y, cells.level, cells.root.summary().hash))
+    RandomState::with_seeds(1, 2, 3, 4).hash_one((&cells.x, &cells.y, cells.level, cells.tree_hash()))
 }
 
 /// The states of one history that have been seen.
@@ -57,7 +57,9 @@ impl Watch {
         let key = (fingerprint(&pattern.cells), pattern.rule.alternates() && pattern.generation.bit(0));
         let (earlier, multiple, time) = match self.seen.insert(key, pattern.generation.clone()) {
             Some(earlier) if earlier < pattern.generation => (earlier.clone(), &pattern.generation - earlier, 300),
-            _ if ahead && bytes <= TINY => (pattern.generation.clone(), COMMON_PERIODS.into(), 300),
+            _ if ahead && bytes <= TINY && pattern.rule.is_binary() => {
+                (pattern.generation.clone(), COMMON_PERIODS.into(), 300)
+            }
             _ if ahead && bytes <= SMALL => (pattern.generation.clone(), COMMON_PERIODS.into(), 20),
             _ => return None,
         };

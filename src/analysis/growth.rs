@@ -79,7 +79,7 @@ pub fn isolated_gun(probe: &mut Probe, late: &State, period: u64) -> Option<Opti
 
 /// The ships at the head of a gun's streams, each with its code if it is small enough to have one.
 pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motion, Option<Arc<Object>>)>> {
-    let home = probe.start().cells.bounds()?;
+    let home = probe.start().cells.bounds().filter(|_| probe.pattern().rule.is_binary())?;
     let state = probe.after(gun, (64 * side(&home)? + 4096).max(4 * period).next_multiple_of(2))?;
     let mut points = state.cells.without(&Cells::filled(&widened(&home, 40))).points(MOST_CELLS)?;
     points.sort_unstable();

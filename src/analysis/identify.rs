@@ -14,6 +14,7 @@ use crate::engine::Limits;
 use crate::error::Result;
 use crate::format::library::Entry;
 use crate::pattern::Pattern;
+use crate::rule::WALL;
 
 /// The furthest look is 2^34 generations, well past the start-up of the largest machines.
 const HORIZON: u64 = 1 << 34;
@@ -85,6 +86,13 @@ pub struct Identity {
 
 /// Identifies a pattern in about `time` at most. It fails only if it is cancelled.
 pub fn identify(pattern: &Pattern, limits: Limits, time: Duration, control: &Control) -> Result<Identity> {
+    // Marks change nothing but through walls.
+    let has_walls = || pattern.cells.census().iter().any(|&(state, _)| state == WALL);
+    let pattern = &if pattern.rule.family.has_marks() && !has_walls() {
+        pattern.under(&pattern.rule.unmarked())
+    } else {
+        pattern.clone()
+    };
     // The states that are compared need memory too.
     let (overall, limits) = (control.within(time), Limits { memory: limits.memory / 2, ..limits });
     let mut study = Study {
@@ -122,10 +130,9 @@ impl Study {
 
     fn periodic(&mut self, motion: Motion) -> Identity {
         let (pattern, start) = (self.probe.pattern().clone(), self.probe.start());
-        let mut points = start
-            .cells
-            .points((2_000_000 / motion.period).min(5000) as usize)
-            .filter(|_| start.cells.bounds().is_some_and(|b| b.width.max(b.height) < 2000u32.into()));
+        let mut points = start.cells.points((2_000_000 / motion.period).min(5000) as usize).filter(|_| {
+            pattern.rule.is_binary() && start.cells.bounds().is_some_and(|b| b.width.max(b.height) < 2000u32.into())
+        });
         points.iter_mut().for_each(|points| points.sort_unstable());
         let object = points.and_then(|points| {
             Isolator::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize)

@@ -82,7 +82,7 @@ pub fn built_in(pattern: &Pattern) -> Option<&'static Entry> {
     let shapes: Vec<_> =
         (0..8).map(|symmetry| shape(pattern, symmetry).filter(|shape| !shape.is_empty())).collect::<Option<_>>()?;
     let is_same = |known: Pattern| {
-        known.rule.table == pattern.rule.table && shape(&known, 0).is_some_and(|known| shapes.contains(&known))
+        known.rule.acts_like(&pattern.rule) && shape(&known, 0).is_some_and(|known| shapes.contains(&known))
     };
     ENTRIES.iter().find(|entry| is_same(entry.pattern()))
 }

@@ -8,6 +8,7 @@ use super::object::Motion;
 use crate::control::Control;
 use crate::engine::{Limits, Universe};
 use crate::pattern::{Cells, Pattern};
+use crate::rule::Family;
 
 /// The most single steps taken in a search for a repeat.
 const SINGLE_STEPS: u64 = 2048;
@@ -83,7 +84,9 @@ impl Probe {
         let ((x, y), (to_x, to_y)) = (from.unwrap_or_default(), to.unwrap_or_default());
         let shift = ((to_x - x).to_i64()?, (to_y - y).to_i64()?);
         let in_phase = !self.start.rule.alternates() || period % 2 == 0 || later.cells.is_empty();
-        (in_phase && earlier.cells.normalized().same_tree(&later.cells.normalized()))
+        // A triangle that has moved by an odd number of cells is upside down.
+        let is_upright = !matches!(&self.start.rule.family, Family::Range(range) if range.is_triangular && (shift.0 ^ shift.1) & 1 == 1);
+        (in_phase && is_upright && earlier.cells.normalized().same_tree(&later.cells.normalized()))
             .then_some(Motion { period, shift })
     }
 

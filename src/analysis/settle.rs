@@ -12,7 +12,12 @@ const LONGEST_PROOF: u64 = 5000;
 /// The objects that make up a state, if each repeats when left alone.
 pub fn objects(probe: &Probe, census: &mut Census, state: &State, thorough: bool) -> Option<Vec<Placed>> {
     let (period, reach) = if thorough { (1024, 16) } else { (30, 4) };
-    census.objects(state.cells.points(MOST_CELLS)?, period, reach, &probe.control)
+    census.objects(
+        state.cells.points(MOST_CELLS).filter(|_| probe.pattern().rule.is_binary())?,
+        period,
+        reach,
+        &probe.control,
+    )
 }
 
 /// What the objects of `state` would be at another age if each were alone.

@@ -35,6 +35,10 @@ pub enum Command {
     Clear,
     /// Ask for a rule.
     Rule,
+    /// Switch between a rule and its History form.
+    Trail,
+    /// Draw in this state.
+    Pen(u8),
     /// The next kind of edges.
     Edges,
     /// Show or hide what the next generation changes.
@@ -153,6 +157,7 @@ impl Command {
                 | AskStep
                 | KeepStep
                 | Rule
+                | Pen(_)
                 | Menu
                 | Comments
                 | Cancel

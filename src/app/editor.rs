@@ -10,7 +10,7 @@ use super::selection::{Piece, Selection};
 use super::snapshot::Snapshot;
 use super::timeline::Timeline;
 use crate::pattern::{Cells, Pattern, Rect};
-use crate::rule::Grid;
+use crate::rule::Rule;
 
 /// The most steps that can be undone.
 const MOST_STEPS: usize = 2000;
@@ -121,10 +121,10 @@ impl Editor {
         self.document.now = state;
     }
 
-    /// The cells that a grid keeps: in place, or centred if that keeps more.
-    pub fn cells_on(&self, grid: Option<Grid>) -> Cells {
-        let cells = &self.pattern().cells;
-        match (grid.as_ref().map(Rect::of_grid), &self.now().bounds) {
+    /// The cells that a rule and its grid keep: in place, or centred if that keeps more.
+    pub fn cells_for(&self, rule: &Rule) -> Cells {
+        let cells = &self.pattern().cells_under(rule);
+        match (rule.grid.as_ref().map(Rect::of_grid), &self.now().bounds) {
             (Some(grid), Some(bounds)) if !grid.contains(bounds) => {
                 let in_place = cells.cropped(&grid);
                 let centred = cells.centred_on(&BigInt::ZERO, &BigInt::ZERO).cropped(&grid);

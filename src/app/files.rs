@@ -9,6 +9,7 @@ use super::snapshot::Snapshot;
 use crate::error::{Error, Result};
 use crate::format::Format;
 use crate::language::Language;
+use crate::rule::Places;
 
 /// The file, among vivant's own, that names the library's folder.
 const FOLDER_NOTE: &str = "library-folder.txt";
@@ -75,12 +76,12 @@ impl Files {
     }
 
     /// Browses a folder, and notes it for the next run if it can.
-    pub fn browse(&mut self, folder: &Path) {
+    pub fn browse(&mut self, folder: &Path, places: Places) {
         let folder = std::path::absolute(folder).unwrap_or(folder.into());
         if let Some((data, name)) = self.data_folder.as_ref().zip(folder.to_str()) {
             _ = std::fs::create_dir_all(data).and_then(|()| std::fs::write(data.join(FOLDER_NOTE), name));
         }
-        self.shelf = Some(Shelf::new(folder));
+        self.shelf = Some(Shelf::new(folder, places));
     }
 }
 

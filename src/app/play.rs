@@ -13,7 +13,7 @@ use super::snapshot::Snapshot;
 use super::travel::Trip;
 use crate::engine::{Sight, Viewer};
 use crate::number::{MAX_DIGITS, ratio};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, Pattern};
 
 /// Shorter work shows no progress.
 pub const NOTICEABLE: Duration = Duration::from_millis(250);
@@ -42,7 +42,7 @@ pub enum Play {
 /// What the next generation changes.
 #[derive(Default)]
 pub struct Preview {
-    /// The cells and their next generation. After an edit they lag for a moment, rather than flicker.
+    /// The live cells, now and a generation on. After an edit they lag for a moment, rather than flicker.
     pub cells: Option<(Cells, Cells)>,
     is_current: bool,
 }
@@ -230,7 +230,11 @@ impl Player {
 
     /// Takes the whole of a state, with its next generation if that was asked for.
     pub fn see_whole(&mut self, state: &Snapshot, next: Option<Cells>, period: Option<u64>) {
-        let cells = next.map(|next| (state.pattern.cells.clone(), next));
+        let living = |cells: Cells| match &state.pattern.rule.family {
+            family if family.decays() => cells.restated(|state| u8::from(state == 1)),
+            _ => Pattern { cells, ..state.pattern.clone() }.live_cells(),
+        };
+        let cells = next.map(|next| (living(state.pattern.cells.clone()), living(next)));
         self.preview = self.preview.take().map(|_| Preview { is_current: cells.is_some(), cells });
         (self.glimpse, self.period) = (None, period);
     }

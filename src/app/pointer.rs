@@ -6,6 +6,7 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use crate::pattern::Cells;
+use crate::rule::Rule;
 
 /// A column and a row.
 pub type Cell = (BigInt, BigInt);
@@ -15,8 +16,8 @@ const DOUBLE_CLICK: (Duration, i32) = (Duration::from_millis(400), 4);
 
 /// What a held button does.
 pub enum Drag {
-    /// It draws: the latest cell, and whether the stroke makes cells alive.
-    Draw(Cell, bool),
+    /// It draws: the latest cell, and the state that the stroke gives.
+    Draw(Cell, u8),
     /// It selects, from this corner.
     Select(Cell),
     /// It moves the selection, which it holds by this cell.
@@ -32,6 +33,8 @@ pub struct Pointer {
     pub at: Option<(i32, i32)>,
     /// Whether the next drag selects, for those who use the mouse alone.
     pub will_select: bool,
+    /// The state that was last chosen to draw in; see [`Pointer::pen_for`].
+    pub pen: u8,
     /// What its button does.
     pub drag: Option<Drag>,
     last_press: Option<(Instant, (i32, i32))>,
@@ -41,6 +44,11 @@ impl Pointer {
     /// Whether it is changing cells. Time waits for that to end.
     pub fn is_editing(&self) -> bool {
         matches!(self.drag, Some(Drag::Draw(..) | Drag::Carry(_)))
+    }
+
+    /// The state that it draws in under a rule.
+    pub fn pen_for(&self, rule: &Rule) -> u8 {
+        if (1..rule.states()).contains(&self.pen.into()) { self.pen } else { 1 }
     }
 
     /// Notes a press, and says whether it makes a double click.

@@ -14,6 +14,7 @@ use crate::control::{Control, survive};
 use crate::error::{excerpt, printable};
 use crate::pattern::Pattern;
 use crate::render::picture;
+use crate::rule::Places;
 
 /// The most entries that are looked at, nearest first, since the folder may be a whole disk.
 pub const MOST_ENTRIES: usize = 50_000;
@@ -68,11 +69,14 @@ pub struct Shelf {
 
 impl Shelf {
     /// Starts listing a folder.
-    pub fn new(folder: PathBuf) -> Self {
+    pub fn new(folder: PathBuf, places: Places) -> Self {
         let ((wishes, queue), (reports, news), root) = (channel::<(PathBuf, Look)>(), channel(), folder.clone());
         _ = std::thread::Builder::new().name("library".into()).spawn(move || {
             reports.send(list(&root)).ok()?;
-            queue.iter().try_for_each(|(path, look)| reports.send(News::Read(path.clone(), read(&path, &look)))).ok()
+            queue
+                .iter()
+                .try_for_each(|(path, look)| reports.send(News::Read(path.clone(), read(&path, &places, &look))))
+                .ok()
         });
         Self { folder, files: None, is_cut_short: false, cards: AHashMap::new(), look: None, wishes, news, awaited: 1 }
     }
@@ -134,9 +138,9 @@ fn list(root: &Path) -> News {
     News::Listed(files, budget == 0)
 }
 
-fn read(path: &Path, (side, colors): &Look) -> Option<Card> {
+fn read(path: &Path, places: &Places, (side, colors): &Look) -> Option<Card> {
     let card = || {
-        let pattern = Pattern::load(path)?;
+        let pattern = Pattern::load_in(path, places)?;
         let caption = pattern.comments().map(str::trim).find(|line| !line.is_empty()).or(pattern.name());
         let caption = excerpt(caption.unwrap_or(&pattern.rule.notation));
         Ok(Card { thumbnail: picture::thumbnail(&pattern, *side, colors), caption })

@@ -15,7 +15,7 @@ pub struct Snapshot {
     pub pattern: Pattern,
     /// Its population.
     pub population: BigUint,
-    /// Its bounds.
+    /// The bounds of all its cells, alive or not.
     pub bounds: Option<Rect>,
     /// The bytes of all the squares that were made for it and for the states that it follows from.
     made: u64,
@@ -44,7 +44,7 @@ impl Snapshot {
             since if since > weight => (pattern.cells.bytes(), made),
             _ => self.weighed,
         };
-        Arc::new(Self { population: pattern.population(), bounds: pattern.bounds(), pattern, made, weighed })
+        Arc::new(Self { population: pattern.population(), bounds: pattern.cells.bounds(), pattern, made, weighed })
     }
 
     /// The same state with other cells.

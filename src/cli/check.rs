@@ -39,13 +39,14 @@ fn judge(arguments: &Arguments, settings: &Settings) -> Result<ExitCode> {
     let (name, language) = (arguments.file.display().to_string(), settings.language());
     let edges =
         settings.fresh_rule().grid.map(|grid| grid.edges).filter(|edges| matches!(edges, Edges::Dead | Edges::Torus));
+    let rule = settings.rule.for_command("check")?;
     let edges = edges.ok_or(Fault::UncheckableEdges)?;
     let Series { boards, lines, afterword } = if arguments.file == Path::new("-") {
         series::read(std::io::stdin().lock(), "standard input")?
     } else {
         series::read(File::open(&arguments.file).map_err(|error| Error::io(&name, error))?, &name)?
     };
-    let (mismatch, grids) = (check(&boards, &settings.rule.table, edges), boards.len());
+    let (mismatch, grids) = (check(&boards, &rule.table, edges), boards.len());
     let (rows, columns) = (boards[0].len(), boards[0][0].len());
     if let Some(words) = afterword {
         output::warn(&say!(

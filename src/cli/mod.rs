@@ -26,6 +26,9 @@ use options::Options;
 /// The exit status after Ctrl+C, as shells report it.
 const INTERRUPTED: u8 = 130;
 
+/// The exit status of a wrong command line.
+const MISUSE: u8 = 2;
+
 const PATTERN_HELP: &str = "A file, - for standard input, a built-in name, an apgcode, random or empty";
 
 /// Conway's Game of Life. With no command, it opens a window.
@@ -107,7 +110,7 @@ pub fn main() -> ExitCode {
         Ok(arguments) => survive(|| execute(arguments)),
         Err(usage) if usage.use_stderr() => {
             output::fail(&usage.to_string().lines().collect::<Vec<_>>());
-            return ExitCode::from(2);
+            return ExitCode::from(MISUSE);
         }
         Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(output::failed),
     };
@@ -116,7 +119,12 @@ pub fn main() -> ExitCode {
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         error => {
             output::fail(&[&format!("vivant: {error}")]);
-            ExitCode::from(if matches!(error, Error::Cancelled) { INTERRUPTED } else { 1 })
+            ExitCode::from(match error {
+                Error::Cancelled => INTERRUPTED,
+                // Only `--rule` gives one that is in no file.
+                Error::Rule { .. } => MISUSE,
+                _ => 1,
+            })
         }
     })
 }

@@ -7,7 +7,7 @@ use crate::error::Result;
 use crate::language::Language;
 use crate::memory;
 use crate::number::parse_memory;
-use crate::rule::{Grid, Rule};
+use crate::rule::Grid;
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Settings")]
@@ -15,9 +15,12 @@ pub struct Options {
     /// A TOML file of settings; `vivant config` prints the default
     #[arg(long, global = true, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The rule, such as B3/S23, HighLife or B3/S23:T100,100
+    /// The rule, such as B3/S23, HighLife, B3/S23:T100,100, WireWorld or a .rule file
     #[arg(long, global = true)]
-    rule: Option<Rule>,
+    rule: Option<String>,
+    /// A folder of .rule files
+    #[arg(long, global = true, value_name = "DIR", value_hint = clap::ValueHint::DirPath)]
+    rule_dir: Option<PathBuf>,
     /// The grid's columns and rows, such as 80x60
     #[arg(long, global = true, value_name = "WxH", value_parser = size)]
     size: Option<(u32, u32)>,
@@ -44,8 +47,8 @@ fn size(text: &str) -> Result<(u32, u32), String> {
 
 impl Options {
     fn split(self) -> (Option<PathBuf>, Flags) {
-        let Self { config, rule, size, edges, seed, memory, threads, language } = self;
-        (config, Flags { rule, size, edges, seed, memory, threads, language })
+        let Self { config, rule, rule_dir, size, edges, seed, memory, threads, language } = self;
+        (config, Flags { rule, rule_dir, size, edges, seed, memory, threads, language })
     }
 
     /// For the window and the terminal, which look for a config.

@@ -1,5 +1,6 @@
 //! `vivant run`: advances a pattern, and reports or saves the result.
 
+use std::collections::BTreeMap;
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
@@ -156,9 +157,7 @@ fn save(pattern: &Pattern, target: &Target, image_size: Option<(u16, u16)>, sett
         Target::Pattern(path) => {
             pattern.save(path).map(|()| pattern.left_out_of(path).for_each(|fault| output::warning(&fault)))
         }
-        Target::Printed => pattern.write(std::io::stdout().lock(), Format::Rle).map(|()| {
-            pattern.had_states.then(|| output::warning(&Fault::StatesLeftOut { file: "standard output".into() }));
-        }),
+        Target::Printed => pattern.write(std::io::stdout().lock(), Format::Rle),
         Target::Png(path) => pictures::save_png(path, pattern, image_size, settings),
         Target::Nowhere | Target::Gif(_) => Ok(()),
     }
@@ -171,6 +170,8 @@ struct Report {
     population: String,
     rule: String,
     bounds: Option<Bounds>,
+    /// The cells in each state but 0.
+    states: BTreeMap<u8, String>,
 }
 
 #[derive(Serialize)]
@@ -182,7 +183,14 @@ struct Bounds {
 }
 
 fn report(universe: &mut Universe, as_json: bool) -> Result<()> {
-    let bounds = universe.bounds().map(|rect| Bounds {
+    let (population, is_binary) = (universe.population(), universe.rule().is_binary());
+    let (bounds, states) = match () {
+        () if is_binary => {
+            (universe.bounds(), Vec::from_iter((!population.is_zero()).then(|| (1, population.clone()))))
+        }
+        () => (universe.pattern().bounds(), if as_json { universe.pattern().cells.census() } else { Vec::new() }),
+    };
+    let bounds = bounds.map(|rect| Bounds {
         x: rect.x.to_string(),
         y: rect.y.to_string(),
         width: rect.width.to_string(),
@@ -190,14 +198,15 @@ fn report(universe: &mut Universe, as_json: bool) -> Result<()> {
     });
     let report = Report {
         generation: universe.generation().to_string(),
-        population: universe.population().to_string(),
+        population: population.to_string(),
         rule: universe.rule().to_string(),
         bounds,
+        states: states.into_iter().map(|(state, count)| (state, count.to_string())).collect(),
     };
     if as_json {
         return output::print_json(&report);
     }
-    let Report { generation, population, rule, bounds } = report;
+    let Report { generation, population, rule, bounds, .. } = report;
     let bounds = bounds.map_or("none".into(), |Bounds { x, y, width, height }| format!("{width}x{height} at {x},{y}"));
     output::print(format_args!(
         "generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}"

@@ -35,7 +35,8 @@ fn soup_count(text: &str) -> Result<u64> {
 pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
     let flags = &settings.flags;
     let asks_for_grid = flags.size.is_some() || flags.edges.is_some() || settings.rule.grid.is_some();
-    let rule = settings.rule.on(settings.grid_for(settings.rule.grid, None).filter(|_| asks_for_grid));
+    let rule =
+        settings.rule.for_command("search")?.on(settings.grid_for(settings.rule.grid, None).filter(|_| asks_for_grid));
     rule.caveat().iter().for_each(output::warning);
     let seed = settings.seed.unwrap_or_else(|| rand::random::<u32>().into());
     let soups = arguments.output.as_ref().map(|folder| folder.join("soups"));

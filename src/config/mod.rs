@@ -4,11 +4,14 @@ mod parse;
 mod source;
 mod start;
 
+use std::path::PathBuf;
+
 pub use source::Source;
 
 use crate::engine::Limits;
+use crate::error::Result;
 use crate::language::Language;
-use crate::rule::Rule;
+use crate::rule::{Places, Rule};
 
 /// The commented default config.
 pub const DEFAULT_TEXT: &str = include_str!("../../config/vivant.toml");
@@ -51,6 +54,8 @@ pub struct Colors {
     pub dying: Color,
     /// The outline of cells about to be born.
     pub born: Color,
+    /// Under a rule of many states: those that the user has chosen, from state 1 on.
+    pub states: [Option<Color>; 255],
 }
 
 impl Colors {
@@ -71,6 +76,8 @@ impl Colors {
 pub struct Settings {
     /// The rule for patterns that name none.
     pub rule: Rule,
+    /// Where rule files are looked for.
+    pub rule_dir: Option<PathBuf>,
     /// Generations per second.
     pub speed: f64,
     /// Columns and rows.
@@ -82,7 +89,7 @@ pub struct Settings {
     /// The colours.
     pub colors: Colors,
     /// What to open, as on the command line.
-    pub pattern: std::path::PathBuf,
+    pub pattern: PathBuf,
     /// The share of live cells in a random start.
     pub density: f64,
     /// The seed of the random start.
@@ -105,7 +112,9 @@ pub struct Settings {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Flags {
     /// `--rule`, which also wins over a pattern's own.
-    pub rule: Option<Rule>,
+    pub rule: Option<String>,
+    /// `--rule-dir`.
+    pub rule_dir: Option<PathBuf>,
     /// `--size`.
     pub size: Option<(u32, u32)>,
     /// `--edges`.
@@ -125,11 +134,19 @@ impl Default for Settings {
     fn default() -> Self {
         Self {
             rule: Rule::default(),
+            rule_dir: None,
             speed: 1.0,
             size: (80, 60),
             cell_size: 10,
             edges: EdgeChoice::Auto,
-            colors: Colors { alive: 0x0000ff, dead: 0xffffff, grid: Some(0xd8d8d8), dying: 0xff0000, born: 0x008000 },
+            colors: Colors {
+                alive: 0x0000ff,
+                dead: 0xffffff,
+                grid: Some(0xd8d8d8),
+                dying: 0xff0000,
+                born: 0x008000,
+                states: [None; 255],
+            },
             pattern: "random".into(),
             density: 0.5,
             seed: None,
@@ -145,18 +162,27 @@ impl Default for Settings {
 
 impl Settings {
     /// These settings with the flags applied.
-    pub fn with_flags(mut self, flags: &Flags) -> Self {
+    pub fn with_flags(mut self, flags: &Flags) -> Result<Self> {
         // A size asks for edges, unless the config has chosen which.
         let sized = (flags.size.is_some() && self.edges != EdgeChoice::Torus).then_some(EdgeChoice::Dead);
         self.edges =
             flags.edges.filter(|&edges| edges != EdgeChoice::Auto || sized.is_none()).or(sized).unwrap_or(self.edges);
-        self.rule = flags.rule.clone().unwrap_or(self.rule);
+        self.flags = flags.clone();
+        self.rule = flags.rule.as_ref().map_or(Ok(self.rule.clone()), |text| self.places().rule_or_file(text))?;
         self.size = flags.size.unwrap_or(self.size);
         self.seed = flags.seed.or(self.seed);
         self.language = flags.language.or(self.language);
         self.limits.memory = flags.memory.unwrap_or(self.limits.memory);
         self.limits.threads = flags.threads.unwrap_or(self.limits.threads);
-        Self { flags: flags.clone(), ..self }
+        Ok(self)
+    }
+
+    /// Where a rule that is named is looked for.
+    pub fn places(&self) -> Places {
+        Places {
+            folders: self.flags.rule_dir.iter().chain(&self.rule_dir).cloned().collect(),
+            current: Some(self.rule.clone()),
+        }
     }
 
     /// The language to speak.

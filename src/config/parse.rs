@@ -1,6 +1,7 @@
 //! From TOML to settings, with the line of every fault.
 
 use std::ops::RangeInclusive;
+use std::path::{Path, PathBuf};
 
 use clap::ValueEnum;
 use toml::de::{DeTable, DeValue};
@@ -9,7 +10,7 @@ use super::{Color, EdgeChoice, Settings};
 use crate::error::{Error, Fault, Result, excerpt};
 use crate::language::Language;
 use crate::number::parse_memory;
-use crate::rule::{Grid, Rule};
+use crate::rule::Grid;
 
 /// Stores a value, or says what is allowed.
 type Setter = fn(&mut Settings, &DeValue) -> Result<(), Fault>;
@@ -18,8 +19,9 @@ type Setter = fn(&mut Settings, &DeValue) -> Result<(), Fault>;
 const AUTOMATIC: Color = Color::MAX;
 
 const KEYS: &[(&str, Setter)] = &[
+    ("rule_dir", |to, value| text(value, Fault::WantsFolder).map(|folder| to.rule_dir = Some(folder.into()))),
     ("rule", |to, value| {
-        let rule = text(value, Fault::WantsRule)?.parse::<Rule>();
+        let rule = to.places().rule_or_file(text(value, Fault::WantsRule)?);
         rule.map(|rule| to.rule = rule).map_err(|error| Fault::WantsKnownRule { fault: Box::new(error.into()) })
     }),
     ("speed", |to, value| number(value, 0.001..=1e300).map(|speed| to.speed = speed)),
@@ -42,6 +44,14 @@ const KEYS: &[(&str, Setter)] = &[
     }),
     ("colors.dying", |to, value| color(value).map(|color| to.colors.dying = color)),
     ("colors.born", |to, value| color(value).map(|color| to.colors.born = color)),
+    ("colors.states", |to, value| {
+        let list = value.as_array().filter(|list| list.len() <= to.colors.states.len()).ok_or(Fault::WantsColours)?;
+        to.colors
+            .states
+            .iter_mut()
+            .zip(list)
+            .try_for_each(|(slot, item)| color(item.get_ref()).map(|color| *slot = Some(color)))
+    }),
     ("start.pattern", |to, value| text(value, Fault::WantsPattern).map(|name| to.pattern = name.into())),
     ("start.density", |to, value| number(value, 0.0..=1.0).map(|density| to.density = density)),
     ("start.seed", |to, value| whole(value, 0..=u64::MAX).map(|seed| to.seed = Some(seed))),
@@ -113,6 +123,11 @@ fn nearest(unknown: &str) -> &'static str {
 impl Settings {
     /// Reads the text of a config. `file` names it in errors.
     pub fn parse(source: &str, file: &str) -> Result<Self> {
+        Self::parse_in(source, file, Path::new(""), None)
+    }
+
+    /// The same for a config in a folder, from which its paths start. The command line may have named a folder of rules.
+    pub fn parse_in(source: &str, file: &str, folder: &Path, rule_dir: Option<PathBuf>) -> Result<Self> {
         let fault = |at: usize, fault: Fault| {
             let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
             Error::syntax(file, line, fault)
@@ -137,16 +152,22 @@ impl Settings {
                 _ => entries.push((key.span().start, key.to_string(), value)),
             }
         }
-        entries.sort_by_key(|&(at, ..)| at);
+        // The rule comes after its folder.
+        entries.sort_by_key(|(at, key, _)| (key != "rule_dir", *at));
         let mut settings = Self::default();
-        settings.colors.grid = Some(AUTOMATIC);
+        (settings.colors.grid, settings.flags.rule_dir) = (Some(AUTOMATIC), rule_dir);
         for (at, key, value) in entries {
             let Some((_, set)) = KEYS.iter().find(|(known, _)| *known == key) else {
                 return Err(fault(at, Fault::UnknownKey { nearest: nearest(&key), key: excerpt(&key) }));
             };
+            if key == "rule" && settings.rule_dir.is_none() && folder != Path::new("") {
+                settings.rule_dir = Some(folder.into());
+            }
+            let is_folder = key == "rule_dir";
             let written = excerpt(source.get(value.span()).unwrap_or_default());
             set(&mut settings, value.get_ref())
                 .map_err(|allowed| fault(at, Fault::WrongValue { key, value: written, wanted: allowed.into() }))?;
+            settings.rule_dir = settings.rule_dir.map(|rules| if is_folder { folder.join(rules) } else { rules });
         }
         if settings.colors.grid == Some(AUTOMATIC) {
             settings.colors.grid = Some(settings.colors.quiet_lines());
@@ -180,7 +201,8 @@ mod tests {
             ("[colors]\nalive = 'bleu'", "must be a CSS colour"),
             ("speed = nan", "must be a number"),
             ("speed = 1\nrule = B3/S23", "line 2"),
-            ("rule = '345/2/4'", "Generations"),
+            ("rule = '345/2/400'", "256 states"),
+            ("colors.states = ['red', 3]", "must be a CSS colour"),
         ];
         for (text, expected) in cases {
             let message = Settings::parse(text, "c").unwrap_err().to_string();

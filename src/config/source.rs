@@ -57,7 +57,7 @@ impl Source {
     pub fn load(&mut self) -> Result<Settings> {
         self.loaded = self.stamp();
         let path = self.loaded.as_ref().map(|(path, ..)| path).or(self.candidates.first().filter(|_| self.is_required));
-        Ok(path.map_or(Ok(Settings::default()), |path| read(path))?.with_flags(&self.flags))
+        path.map_or(Ok(Settings::default()), |path| read(path, &self.flags))?.with_flags(&self.flags)
     }
 
     /// The new settings, if the file has changed and then stayed the same between two calls.
@@ -72,7 +72,7 @@ impl Source {
     }
 }
 
-fn read(path: &Path) -> Result<Settings> {
+fn read(path: &Path, flags: &Flags) -> Result<Settings> {
     let (name, mut bytes) = (path.display().to_string(), Vec::new());
     File::open(path)
         .and_then(|file| DecodeReaderBytes::new(file).take(MAX_BYTES + 1).read_to_end(&mut bytes))
@@ -80,7 +80,8 @@ fn read(path: &Path) -> Result<Settings> {
     if bytes.len() as u64 > MAX_BYTES {
         return Err(Error::syntax(&name, 1, Fault::LargeConfig));
     }
-    let mut settings = Settings::parse(&String::from_utf8_lossy(&bytes), &name)?;
+    let mut settings =
+        Settings::parse_in(&String::from_utf8_lossy(&bytes), &name, &path.with_file_name(""), flags.rule_dir.clone())?;
     let beside = path.with_file_name("").join(&settings.pattern);
     if beside.is_file() {
         settings.pattern = beside;

@@ -9,21 +9,25 @@ use super::{EdgeChoice, Settings};
 use crate::control::reached;
 use crate::error::{Error, Fault, Result, excerpt};
 use crate::format::{apgcode, library};
-use crate::pattern::{Canvas, Cells, Pattern};
-use crate::rule::{Edges, Grid, Rule};
+use crate::pattern::states::Planes;
+use crate::pattern::walk::{Square, fold};
+use crate::pattern::{Builder, Canvas, Cells, Node, Pattern};
+use crate::rule::{Edges, Family, Grid, Rule};
 
 impl Settings {
     /// Opens a file, `-`, a built-in name, an apgcode, `random` or `empty`. A file wins over a name.
     pub fn open(&self, source: &Path) -> Result<Pattern> {
         let pattern = match source.to_str().filter(|_| !source.exists() || source.is_dir()) {
-            _ if source == Path::new("-") => Pattern::read(std::io::stdin().lock(), "standard input")?,
+            _ if source == Path::new("-") => {
+                Pattern::read_in(std::io::stdin().lock(), "standard input", self.places())?
+            }
             Some("random") => return self.random(&self.fresh_rule(), self.seed),
             Some("empty") => return Pattern::default().with_rule(self.fresh_rule()),
             Some(name) if library::find(name).is_some() || (apgcode::data(name).is_some() && !name.contains('.')) => {
                 Pattern::named(name)?
             }
             Some(name) if !name.contains(['.', '/', '\\']) && !source.exists() => return Err(no_such_name(name)),
-            _ => Pattern::load(source)?,
+            _ => Pattern::load_in(source, &self.places())?,
         };
         self.adopt(&pattern).map_err(|error| Fault::from(error).in_file(source.display()).into())
     }
@@ -31,7 +35,10 @@ impl Settings {
     /// Gives a pattern that was read its rule and grid.
     pub fn adopt(&self, pattern: &Pattern) -> Result<Pattern> {
         let rule = if pattern.names_rule && self.flags.rule.is_none() { &pattern.rule } else { &self.rule };
-        pattern.with_rule(rule.on(self.grid_for(rule.grid, None)))
+        let mut adopted = pattern.with_rule(rule.on(self.grid_for(rule.grid, None)))?;
+        let (_, count) = pattern.lost_under(rule);
+        adopted.warnings.extend((count.bits() > 0).then(|| Fault::StatesLost { count, rule: excerpt(&rule.notation) }));
+        Ok(adopted)
     }
 
     /// The rule and grid of a random or empty start.
@@ -76,9 +83,30 @@ impl Settings {
                 canvas.set_word(column, y, word() >> ((column + 1) * 32 - i64::from(area.width)).max(0))
             });
         }
-        let cells: Cells = canvas.finish().moved(&area.corner().0.into(), &area.corner().1.into());
+        let mut cells: Cells = canvas.finish().moved(&area.corner().0.into(), &area.corner().1.into());
+        // In a table, state 1 is no more alive than another.
+        if let Family::Tree(tree) = &rule.family {
+            cells = scattered(&cells, || random.random_range(1..tree.states) as u8);
+        }
         Ok(Pattern { rule: rule.clone(), names_rule: true, ..Pattern::of(cells) })
     }
+}
+
+/// The same cells, each in a state of its own.
+fn scattered(cells: &Cells, mut state: impl FnMut() -> u8) -> Cells {
+    let mut builder = Builder::default();
+    let known = |_, (node, ..): (&Node, u64)| node.is_empty().then(Planes::default);
+    // Each square has a number of its own, so that equal ones get other states.
+    let split =
+        |_, (node, number): (_, u64)| std::array::from_fn(|at| (&Node::children(node)[at], 4 * number + at as u64));
+    let planes = fold(cells.level, (&cells.root, 0), known, split, |square| match square {
+        Square::Leaf((node, _)) => {
+            let row = |y: usize| std::array::from_fn(|x| if node.leaf().row(y) >> x & 1 == 1 { state() } else { 0 });
+            builder.tile(&std::array::from_fn(row))
+        }
+        Square::Branch(level, quarters) => builder.join_planes(level, quarters),
+    });
+    Cells::of_planes(planes, cells.level, cells.x.clone(), cells.y.clone())
 }
 
 fn no_such_name(name: &str) -> Error {

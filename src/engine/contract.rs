@@ -7,11 +7,12 @@ use std::time::Instant;
 
 use num_bigint::BigUint;
 
+use super::bytes::{ByteKernel, Packing};
 use super::kernel::{Kernel, Path};
 use super::limits::{Limits, Workers};
 use crate::control::Control;
 use crate::error::{Error, Result};
-use crate::pattern::{Cells, Rect};
+use crate::pattern::{Cells, LEAF_LEVEL, Rect};
 use crate::rule::{Grid, Rule};
 
 /// Holds cells in a form of its own, and advances them under one rule.
@@ -39,7 +40,7 @@ pub trait Engine: Send {
         None
     }
 
-    /// The number of live cells. It builds no tree.
+    /// The number of cells that are not in state 0. With two states, it builds no tree.
     fn population(&mut self) -> BigUint;
 
     /// The smallest rectangle that holds every live cell.
@@ -63,6 +64,8 @@ pub struct Sight {
 /// What the engines of one rule share.
 pub struct Tools {
     pub(super) kernel: Kernel,
+    /// In its place, for many states or a wide neighbourhood.
+    pub(super) bytes: Option<ByteKernel>,
     pub(super) grid: Option<Grid>,
     pub(super) limits: Limits,
     pub(super) workers: Workers,
@@ -82,11 +85,31 @@ impl Tools {
     /// Compiles a rule.
     pub fn new(rule: &Rule, limits: Limits, path: Path) -> Self {
         Self {
-            kernel: Kernel::new(rule, path),
+            kernel: Kernel::new(&if rule.is_binary() { rule.clone() } else { Rule::default() }, path),
+            bytes: ByteKernel::new(rule, path),
             grid: rule.grid,
             limits,
             workers: Workers::new(limits.thread_count()),
             tally: Arc::default(),
+        }
+    }
+
+    /// How hashlife's leaves hold cells of many states.
+    pub(super) fn packing(&self) -> Option<Packing> {
+        self.bytes.as_ref()?.packing
+    }
+
+    /// Hashlife's leaves are 2^level cells wide.
+    pub(super) fn leaf_level(&self) -> u32 {
+        self.packing().map_or(LEAF_LEVEL, Packing::level)
+    }
+
+    /// About how many times longer tiles or blocks take for a cell than under Conway's rule.
+    pub(super) fn cell_cost(&self) -> f64 {
+        match &self.bytes {
+            None => (self.kernel.cost() as f64).sqrt(),
+            Some(kernel) if kernel.is_cheap() => 16.0,
+            Some(_) => 64.0,
         }
     }
 }

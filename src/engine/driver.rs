@@ -6,6 +6,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::{ToPrimitive, Zero};
 
+use super::blocks::Blocks;
 use super::contract::Audience;
 use super::grid::Dense;
 use super::hashlife::Hashlife;
@@ -67,7 +68,9 @@ impl Driver {
 
     /// Goes on from other cells.
     pub fn set_cells(&mut self, cells: Cells, odd: bool) {
-        if odd == self.odd && self.cells.as_ref().is_some_and(|old| old.root == cells.root && old.same_frame(&cells)) {
+        if odd == self.odd
+            && self.cells.as_ref().is_some_and(|old| old.planes() == cells.planes() && old.same_frame(&cells))
+        {
             return;
         }
         self.referee.meet(&cells);
@@ -158,6 +161,9 @@ impl Driver {
             let slot = &mut self.slots[slot_of(method)];
             let engine = match (&mut slot.engine, method) {
                 (Some(engine), _) => engine,
+                (none, Method::Tiles) if self.tools.bytes.is_some() => {
+                    none.insert(Box::new(Blocks::new(self.tools.clone())))
+                }
                 (none, Method::Tiles) => none.insert(Box::new(Tiles::new(self.tools.clone()))),
                 (none, Method::Hashlife) => none.insert(Box::new(Hashlife::new(self.tools.clone())?)),
                 (none, Method::Dense(grid)) => none.insert(Box::new(Dense::new(self.tools.clone(), grid))),

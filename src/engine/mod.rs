@@ -3,9 +3,12 @@
 //! | engine | where | its cost follows |
 //! |---|---|---|
 //! | `tiles` | anywhere | the cells that change, times the generations |
+//! | `blocks` | in their place, for many states or a wide neighbourhood | the same |
 //! | `hashlife` | the plane | what it has not seen before |
 //! | `grid` | a finite grid | the area, times the generations |
 
+mod blocks;
+mod bytes;
 mod contract;
 mod cycle;
 mod driver;

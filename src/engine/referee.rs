@@ -34,7 +34,7 @@ const HOPELESS: f64 = 1e4;
 /// An engine.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub enum Method {
-    /// Anywhere.
+    /// Anywhere: tiles of bits, or blocks of bytes.
     Tiles,
     /// On the plane.
     Hashlife,
@@ -43,9 +43,13 @@ pub enum Method {
 }
 
 impl Method {
-    /// The engine that competes with tiles on a grid, or on the plane.
-    pub fn rival_on(grid: Option<Grid>) -> Option<Self> {
-        grid.map_or(Some(Self::Hashlife), |grid| grid.is_finite().then_some(Self::Dense(grid)))
+    /// The engine that competes with tiles under a rule.
+    pub fn rival_for(tools: &Tools) -> Option<Self> {
+        match (tools.grid, &tools.bytes) {
+            (None, None) => Some(Self::Hashlife),
+            (None, Some(kernel)) => kernel.packing.map(|_| Self::Hashlife),
+            (Some(grid), bytes) => (grid.is_finite() && bytes.is_none()).then_some(Self::Dense(grid)),
+        }
     }
 }
 
@@ -97,7 +101,7 @@ impl Referee {
     /// Knows nothing yet. `only` rules out the other engine.
     pub fn new(tools: &Tools, cells: &Cells, only: Option<Method>) -> Self {
         let mut referee = Self {
-            rival: Method::rival_on(tools.grid),
+            rival: Method::rival_for(tools),
             only,
             leader: Method::Tiles,
             tenure: 0.0,
@@ -105,7 +109,7 @@ impl Referee {
             steady: None,
             last_turn: 0.0,
             memory: tools.limits.memory,
-            kernel_cost: (tools.kernel.cost() as f64).sqrt(),
+            kernel_cost: tools.cell_cost(),
             leaves: 0,
             tile_pace: 0.0,
             tile_age: 0.0,

@@ -58,7 +58,9 @@ impl Universe {
     #[cfg(feature = "internals")]
     #[doc(hidden)]
     pub fn with_tiles(self, uses_tiles: bool) -> Self {
-        let only = Method::rival_on(self.header.rule.grid).filter(|_| !uses_tiles).or(Some(Method::Tiles));
+        let only = Method::rival_for(&Tools::new(self.rule(), self.limits, Path::Portable))
+            .filter(|_| !uses_tiles)
+            .or(Some(Method::Tiles));
         Self { path: self.path, only, ..Self::with_limits(self.pattern().clone(), self.limits) }
     }
 
@@ -105,19 +107,19 @@ impl Universe {
         &self.header.generation
     }
 
-    /// The number of live cells. It builds no tree.
+    /// The number of live cells. With two states, it builds no tree.
     pub(crate) fn population(&mut self) -> BigUint {
-        match &mut self.driver {
+        match self.driver.as_mut().filter(|_| self.header.rule.is_binary()) {
             Some(driver) => driver.get_mut().ask(Cells::population, |engine| engine.population()),
             None => self.pattern().population(),
         }
     }
 
-    /// The smallest rectangle that holds every live cell.
+    /// The smallest rectangle that holds every cell that is not in state 0.
     pub(crate) fn bounds(&mut self) -> Option<Rect> {
-        match &mut self.driver {
+        match self.driver.as_mut().filter(|_| self.header.rule.is_binary()) {
             Some(driver) => driver.get_mut().ask(Cells::bounds, |engine| engine.bounds()),
-            None => self.pattern().bounds(),
+            None => self.pattern().cells.bounds(),
         }
     }
 

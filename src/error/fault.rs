@@ -137,26 +137,43 @@ faults! {
     WantsWhole { least: u64, most: u64 } => "a whole number from {least} to {most}", "un nombre entier de {least} à {most}";
     WantsNumber { least: String, most: String } => "a number from {least} to {most}", "un nombre de {least} à {most}";
     WantsColour => "a CSS colour such as \"blue\", \"#00f\" or \"rgb(0 0 255)\"", "une couleur CSS comme \"blue\", \"#00f\" ou \"rgb(0 0 255)\"";
+    WantsColours => "a list of up to 255 colours, such as [\"blue\", \"red\"]", "une liste d'au plus 255 couleurs, comme [\"blue\", \"red\"]";
+    WantsFolder => "a folder in quotes", "un dossier entre guillemets";
     WantsMemory => "a size of at least \"1M\", such as \"512M\" or \"2G\"", "une taille d'au moins \"1M\", comme \"512M\" ou \"2G\"";
     WantsSwitch => "true or false", "true ou false";
-    WantsNoneOr { other: Box<Fault> } => "\"none\" or {other}", "\"none\" ou {other}";
+    WantsNoneOr { other: Box<Fault> } => "\"auto\", \"none\" or {other}", "\"auto\", \"none\" ou {other}";
     WantsOneOf { first: &'static str, last: &'static str } => "{first} or {last}", "{first} ou {last}";
     WantsPattern => "\"random\", \"empty\", or a name or file in quotes", "\"random\", \"empty\", ou un nom ou un fichier entre guillemets";
 
     // Rules.
-    UnknownRule =>
-        "not a rule that vivant knows; write it like B3/S23 (rule tables are not supported)",
-        "règle inconnue ; écrivez-la comme B3/S23 (les tables de règles ne sont pas prises en charge)";
-    GenerationsRule =>
-        "Generations rules, with more than two states, are not supported",
-        "les règles Generations, à plus de deux états, ne sont pas prises en charge";
-    LargerThanLife => "Larger than Life rules are not supported", "les règles Larger than Life ne sont pas prises en charge";
+    UnknownRule => "not a rule that vivant knows; write it like B3/S23", "règle inconnue ; écrivez-la comme B3/S23";
+    NoSuchRule { name: String, folders: String } =>
+        "not a rule like B3/S23, nor a built-in name, and there is no {name}.rule in {folders}",
+        "ce n'est ni une règle comme B3/S23, ni un nom intégré, et il n'y a pas de {name}.rule dans {folders}";
+    VonNeumannRule =>
+        "Golly has this rule in its own code; vivant runs it only from a .rule file with its table",
+        "Golly a cette règle dans son propre code ; il faut à vivant un fichier .rule avec sa table";
+    StateCount => "a rule has from 2 to 256 states", "une règle a de 2 à 256 états";
+    BirthFromNothing =>
+        "empty space would come to life, which only a two-state rule with B0 may ask",
+        "le vide prendrait vie, ce qui n'est permis qu'à une règle à deux états avec B0";
+    OddWolfram => "a Wolfram rule is an even number from W0 to W254", "une règle de Wolfram est un nombre pair de W0 à W254";
+    MalformedRange =>
+        "a Larger than Life rule is written like R5,C0,M1,S34..58,B34..45,NM or R5,C2,S33-57,B34-45",
+        "une règle Larger than Life s'écrit comme R5,C0,M1,S34..58,B34..45,NM ou R5,C2,S33-57,B34-45";
+    WrongRadius { most: u32 } => "the range is from 1 to {most}", "la portée va de 1 à {most}";
+    UnknownShape =>
+        "the shape after N is one of M N C 2 B D + X * # H A 3 L G, or W or @ with hexadecimal digits",
+        "la forme après N est l'une de M N C 2 B D + X * # H A 3 L G, ou bien W ou @ avec des chiffres hexadécimaux";
+    WeightCount { digits: usize } => "this neighbourhood takes {digits} hexadecimal numbers", "ce voisinage demande {digits} nombres hexadécimaux";
+    StateWeights => "there is one weight for each state, and the first is 0", "il faut un poids par état, et le premier vaut 0";
+    RangeOnOddGrid => "Larger than Life runs only on the plane, on :P and on :T", "Larger than Life ne fonctionne que sur le plan, sur :P et sur :T";
     TooManyNeighbours { most: u32, count: u32 } =>
         "a cell has at most {most} neighbours here, not {count}",
         "une cellule a ici au plus {most} voisines, et non {count}";
     MisplacedLetters =>
-        "Hensel letters are not supported in hexagonal or von Neumann rules",
-        "les lettres de Hensel ne sont pas prises en charge dans les règles hexagonales ou de von Neumann";
+        "Hensel letters are not for von Neumann rules",
+        "les lettres de Hensel ne valent pas pour les règles de von Neumann";
     NoSuchNeighbourhood { name: String } =>
         "there is no neighbourhood {name}; write the rule like B3/S23 or B2-a/S12",
         "le voisinage {name} n'existe pas ; écrivez la règle comme B3/S23 ou B2-a/S12";
@@ -167,6 +184,39 @@ faults! {
     HexagonalMap =>
         "a MAP rule of 22 characters runs as in Golly's Generations algorithm; its QuickLife and HashLife give other cells",
         "une règle MAP de 22 caractères suit l'algorithme Generations de Golly ; ses QuickLife et HashLife donnent d'autres cellules";
+
+    // Rule files.
+    NoTable => "there is no @TABLE or @TREE section", "il n'y a pas de section @TABLE ni @TREE";
+    WrongRuleName { name: String } =>
+        "\"{name}\" cannot name a rule file's rule; use letters, digits, - and _, and not the name of a built-in two-state rule",
+        "« {name} » ne peut pas nommer la règle d'un fichier ; utilisez des lettres, des chiffres, - et _, et pas le nom d'une règle intégrée à deux états";
+    MissingSetting { name: &'static str } => "{name} must be given first", "il faut d'abord donner {name}";
+    WrongSetting { name: &'static str, allowed: &'static str } => "{name} must be one of {allowed}", "{name} doit être parmi {allowed}";
+    UnknownSetting { name: String } =>
+        "\"{name}\" is no setting, or comes twice; a table has n_states, neighborhood and symmetries",
+        "« {name} » est inconnu ou répété ; une table a n_states, neighborhood et symmetries";
+    MalformedVariable => "a variable is written like var a={{0,1}}", "une variable s'écrit comme var a={{0,1}}";
+    UnknownVariable { name: String } =>
+        "\"{name}\" is neither a state nor a variable that is defined above",
+        "« {name} » n'est ni un état ni une variable définie plus haut";
+    TransitionLength { found: usize, wanted: usize } =>
+        "this transition has {found} entries, not {wanted}: the cell, its neighbours and its next state",
+        "cette transition a {found} termes au lieu de {wanted} : la cellule, ses voisines et son état suivant";
+    UnboundOutput { name: String } =>
+        "the next state is \"{name}\", which is not among the inputs",
+        "l'état suivant est « {name} », qui ne figure pas parmi les entrées";
+    LargeTable =>
+        "the rule is past the limit: 2^20 transitions with bound variables and symmetries written out, 2^24 branches, or 60 million steps to compile",
+        "la règle dépasse la limite : 2^20 transitions une fois développées, 2^24 branches, ou 60 millions d'étapes de compilation";
+    MalformedTreeNode { text: String, count: usize } =>
+        "\"{text}\" is not a node of {count} numbers: its depth, and a child for each state",
+        "« {text} » n'est pas un nœud de {count} nombres : sa profondeur, et un enfant par état";
+    WrongTreeChild { node: usize, depth: usize } =>
+        "node {node} is not one of depth {depth} that is defined above",
+        "le nœud {node} n'est pas un nœud de profondeur {depth} défini plus haut";
+    UnfinishedTree { count: usize, depth: usize } =>
+        "the tree should end here after {count} nodes, with one of depth {depth}",
+        "l'arbre devrait finir ici après {count} nœuds, par un nœud de profondeur {depth}";
 
     // Grids.
     MalformedGrid =>
@@ -196,7 +246,9 @@ faults! {
     WebPage =>
         "this is a web page, not a pattern; save the pattern's own text",
         "c'est une page web ; enregistrez le texte du motif lui-même";
-    RuleTable => "this is a rule table; rule tables are not supported", "c'est une table de règles ; elles ne sont pas prises en charge";
+    RuleTable => "this is a rule, not a pattern; name it with --rule", "c'est une règle, pas un motif ; indiquez-la avec --rule";
+    Archive => "this is a zip archive; unpack it, and open the pattern inside", "c'est une archive zip ; décompressez-la, puis ouvrez le motif";
+    ThreeDimensions => "this is a pattern in three dimensions, which vivant does not run", "c'est un motif en trois dimensions, que vivant ne prend pas en charge";
     DamagedGzip { cause: String } =>
         "the compressed data is damaged or cut short ({cause})",
         "les données compressées sont abîmées ou tronquées ({cause})";
@@ -214,9 +266,9 @@ faults! {
     NoSuchState { state: u32 } =>
         "a cell has state {state}, which the rule does not have",
         "une cellule a l'état {state}, que la règle ne connaît pas";
-    Walls =>
-        "the LifeHistory walls are read as dead cells, so the pattern may evolve differently",
-        "les murs de LifeHistory sont lus comme des cellules mortes : le motif peut évoluer autrement";
+    StatesLost { count: BigUint, rule: String } =>
+        "{count} cells are in states that {rule} does not have, and lose them",
+        "{count} cellules sont dans des états que {rule} n'a pas, et les perdent";
 
     // RLE.
     NotAHeader { text: String } =>
@@ -310,6 +362,9 @@ faults! {
     TooLargeForFormat =>
         "the pattern is too large for this format; save it as .mc",
         "le motif est trop grand pour ce format ; enregistrez-le en .mc";
+    NoPlaceForStates =>
+        "this format has only dead and live cells; save as .rle or .mc to keep every state",
+        "ce format n'a que des cellules mortes et vivantes ; enregistrez en .rle ou .mc pour garder tous les états";
     UnknownExtension =>
         "the name must end in .rle, .mc, .cells, .lif, .txt or .csv, with or without .gz",
         "le nom doit finir par .rle, .mc, .cells, .lif, .txt ou .csv, avec ou sans .gz";
@@ -321,8 +376,8 @@ faults! {
         "{file} has no place for the generation, which is odd and matters under B0; .rle and .mc keep it",
         "{file} ne conserve pas la génération, qui est impaire, ce qui compte avec B0 ; .rle et .mc la conservent";
     StatesLeftOut { file: String } =>
-        "{file} has only the live cells; the LifeHistory states of the original are not kept",
-        "{file} ne contient que les cellules vivantes ; les états LifeHistory de l'original ne sont pas conservés";
+        "{file} has only the live cells; .rle and .mc keep the History states",
+        "{file} ne contient que les cellules vivantes ; .rle et .mc conservent les états History";
 
     // Commands.
     ZeroStep => "a step is at least 1", "un pas vaut au moins 1";
@@ -340,6 +395,9 @@ faults! {
     NoTerminal =>
         "the output is not a terminal; say how many generations to print with --gens",
         "la sortie n'est pas un terminal ; indiquez avec --gens combien de générations afficher";
+    NeedsTwoStates { command: &'static str, rule: String } =>
+        "vivant {command} needs a rule of two states and nearest neighbours, which {rule} is not",
+        "vivant {command} demande une règle à deux états et à voisines immédiates, ce que {rule} n'est pas";
     SoupCount => "a search has from 1 to 2^48 soups", "une recherche compte de 1 à 2^48 soupes";
     SearchOnGrid =>
         "a search runs on the infinite plane; give the rule without a grid",

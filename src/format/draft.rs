@@ -6,7 +6,7 @@ use super::lines::Lines;
 use crate::error::{Fault, Result, printable};
 use crate::number::parse_count;
 use crate::pattern::{Canvas, Cells, Pattern};
-use crate::rule::Rule;
+use crate::rule::{self, Rule, file};
 
 /// The most bytes of comments.
 pub const MAX_COMMENTS: usize = 8 << 20;
@@ -24,8 +24,12 @@ pub const MAX_COORDINATE: i64 = 1 << 60;
 pub struct Draft {
     /// The name, rule, generation and comments so far.
     pub pattern: Pattern,
-    /// Whether the rule is LifeHistory, or another with its states.
-    history: bool,
+    /// A rule that is only a name so far, since its table may follow the cells.
+    pending_rule: Option<String>,
+    /// That table: its name, its first line and its text.
+    attached: Option<(String, u64, String)>,
+    /// The highest state, and the first line with it.
+    highest: (u32, u64),
     rule_line: u64,
     comment_bytes: usize,
 }
@@ -33,9 +37,13 @@ pub struct Draft {
 impl Draft {
     /// Takes the rule on the current line.
     pub fn set_rule(&mut self, text: &str, lines: &Lines) -> Result<()> {
-        self.pattern.rule = text.parse().map_err(|error| lines.error(error))?;
+        let name = text.split(':').next().unwrap_or_default().trim();
+        self.pending_rule = (file::is_name(name) && Rule::spelled(name).is_none()).then(|| text.into());
+        self.pattern.rule = match self.pending_rule {
+            Some(_) => Rule::default().on(rule::grid_of(text)),
+            None => lines.places.rule(text, None).map_err(|error| lines.error(error))?,
+        };
         self.pattern.names_rule = true;
-        self.history = text.split(':').next().is_some_and(|rule| rule.trim().to_ascii_lowercase().ends_with("history"));
         self.rule_line = lines.number();
         Ok(())
     }
@@ -66,7 +74,7 @@ impl Draft {
     pub fn tagged_rule(&mut self, text: &str, lines: &Lines) -> Result<bool> {
         // A rule that vivant cannot run is an error, and must not pass for a comment such as "#Rakes".
         let is_one_word = !text.trim().contains(char::is_whitespace);
-        let is_rule = text.parse::<Rule>().is_ok()
+        let is_rule = Rule::spelled(text).is_some()
             || (is_one_word && text.contains('/') && text.contains(|c: char| c.is_ascii_digit()));
         if is_rule { self.set_rule(text, lines).map(|()| true) } else { Ok(false) }
     }
@@ -74,12 +82,22 @@ impl Draft {
     /// Takes a line that follows the cells. Such text is no reason to refuse them.
     pub fn afterword(&mut self, text: &str, lines: &Lines) {
         let kept = match text.trim() {
+            _ if self.attached.is_some() || file::name_in(text).is_some() => return self.attach(text, lines),
             "" | "```" => Ok(()),
             text if text.starts_with('#') => self.tagged_comment(&text[1..], lines),
             text => self.comment(text, lines),
         };
         if kept.is_err() {
             self.warn(Fault::LongAfterword);
+        }
+    }
+
+    /// Takes a line of the rule file that comes with the pattern.
+    pub fn attach(&mut self, line: &str, lines: &Lines) {
+        let start = || (file::name_in(line).unwrap_or_default().into(), lines.number(), String::new());
+        let (_, _, text) = self.attached.get_or_insert_with(start);
+        if text.len() <= file::MOST_BYTES && line.trim() != "```" {
+            text.extend([line, "\n"]);
         }
     }
 
@@ -111,20 +129,54 @@ impl Draft {
         Ok(())
     }
 
-    /// Whether a cell in this state is alive, if the rule has such a state.
-    pub fn is_alive(&mut self, state: u32) -> Result<bool, Fault> {
-        if state == 6 && self.history {
-            self.warn(Fault::Walls);
-        }
-        if state > if self.history { 6 } else { 1 } {
+    /// Takes a state on a line, unless the rule is known not to have it.
+    pub fn state(&mut self, state: u32, lines: &Lines) -> Result<u8, Fault> {
+        let rule = lines.places.current.as_ref().filter(|_| !self.pattern.names_rule).unwrap_or(&self.pattern.rule);
+        if state >= if self.pending_rule.is_some() { 256 } else { rule.states() } {
             return Err(Fault::NoSuchState { state });
         }
-        self.pattern.had_states |= state > 1;
-        Ok(state % 2 == 1)
+        if state > self.highest.0 {
+            self.highest = (state, lines.number());
+        }
+        Ok(state as u8)
     }
 
-    /// The pattern, if its cells are on the grid that its rule names.
+    /// Looks for a rule that was only named.
+    pub fn settle_rule(&mut self, lines: &Lines) -> Result<()> {
+        let named = self.pending_rule.take();
+        let name = named.as_deref().and_then(|text| text.split(':').next()).unwrap_or_default().trim();
+        match self.attached.take() {
+            Some((own, first, text)) if own == name && named.is_some() => {
+                let rule = file::parse(name, &text, lines.file(), first)?;
+                self.pattern.rule = lines
+                    .places
+                    .rule(&named.unwrap_or_default(), Some(rule))
+                    .map_err(|error| lines.error_at(self.rule_line, error))?;
+            }
+            other => {
+                other
+                    .iter()
+                    .flat_map(|(.., text)| text.lines())
+                    .try_for_each(|line| self.comment(line, lines))
+                    .unwrap_or_else(|_| self.warn(Fault::LongAfterword));
+                let found = named
+                    .map(|text| lines.places.rule(&text, None).map_err(|error| lines.error_at(self.rule_line, error)));
+                found.transpose()?.into_iter().for_each(|rule| self.pattern.rule = rule);
+            }
+        }
+        Ok(())
+    }
+
+    /// The pattern, if its cells are in the states and on the grid that its rule names.
     pub fn finish(mut self, cells: Cells, lines: &Lines) -> Result<Pattern> {
+        self.settle_rule(lines)?;
+        let (state, line) = self.highest;
+        if let Some(current) = lines.places.current.as_ref().filter(|_| state > 1 && !self.pattern.names_rule) {
+            self.pattern.rule = current.on(None);
+        }
+        if state >= self.pattern.rule.states() {
+            return Err(lines.error_at(line, Fault::NoSuchState { state }));
+        }
         self.pattern.cells = cells;
         self.pattern.check_fit().map_err(|cause| lines.error_at(self.rule_line, cause))?;
         Ok(self.pattern)

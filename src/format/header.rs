@@ -50,7 +50,7 @@ pub fn parse(line: &str) -> Result<(Header<'_>, &str), Fault> {
     let spaces = line[..first_row_end].char_indices().take(LONGEST).filter(|(_, letter)| letter.is_whitespace());
     let mut readings: Vec<_> = spaces.filter_map(|(at, _)| Some((fields(&line[..at])?, &line[at..]))).collect();
     readings.retain(|(_, cells)| !cells[..cells.find(['$', '!']).unwrap_or(0)].contains('='));
-    let is_known = |(header, _): &(Header, &str)| header.rule.is_none_or(|rule| rule.parse::<Rule>().is_ok());
+    let is_known = |(header, _): &(Header, &str)| header.rule.is_none_or(|rule| Rule::spelled(rule).is_some());
     // If no rule is known, the caller says what is wrong with the likeliest.
     let best = readings.iter().rposition(is_known).or(readings.iter().rposition(|(header, _)| header.rule != Some("")));
     best.map(|index| readings.swap_remove(index)).ok_or(Fault::HeaderRunsIntoCells)

@@ -67,7 +67,7 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     }
     let cells = pattern.cells.normalized();
     let (left, top) = cells.x.to_i64().zip(cells.y.to_i64()).ok_or(io::ErrorKind::InvalidInput)?;
-    try_for_each_run(&cells, |x, y, length| {
+    try_for_each_run(&cells, |x, y, length, _| {
         (x..x + length).try_for_each(|x| writeln!(out, "{} {}", left + x as i64, top + y as i64))
     })
 }

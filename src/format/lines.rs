@@ -9,6 +9,7 @@ use flate2::read::MultiGzDecoder;
 
 use crate::control::heed;
 use crate::error::{Error, Fault, Result};
+use crate::rule::Places;
 
 /// The most bytes in a file, after decompression.
 pub const MAX_BYTES: u64 = 512 << 20;
@@ -21,6 +22,8 @@ const MAX_BLANK_RUN: u64 = 1 << 24;
 pub struct Lines<'a> {
     reader: BufReader<Box<dyn Read + 'a>>,
     file: String,
+    /// Where a rule that the text names is looked for.
+    pub places: Places,
     line: Vec<u8>,
     number: u64,
     /// Whether `line` is only a piece, and the line goes on.
@@ -51,13 +54,17 @@ impl<'a> Lines<'a> {
     /// Reads text, gzipped or not. `file` names it in errors.
     pub fn new(mut source: impl Read + 'a, file: &str) -> Result<Self> {
         let mut magic = Vec::new();
-        source.by_ref().take(2).read_to_end(&mut magic).map_err(|error| Error::io(file, error))?;
-        let gzipped = magic == [0x1f, 0x8b];
+        source.by_ref().take(4).read_to_end(&mut magic).map_err(|error| Error::io(file, error))?;
+        if magic == b"PK\x03\x04" {
+            return Err(Error::syntax(file, 1, Fault::Archive));
+        }
+        let gzipped = magic.starts_with(&[0x1f, 0x8b]);
         let source = io::Cursor::new(magic).chain(source);
         let bytes: Box<dyn Read> = if gzipped { Box::new(MultiGzDecoder::new(source)) } else { Box::new(source) };
         Ok(Self {
             reader: BufReader::with_capacity(64 << 10, Box::new(DecodeReaderBytes::new(bytes))),
             file: file.into(),
+            places: Places::default(),
             line: Vec::new(),
             number: 0,
             unfinished: false,
@@ -127,6 +134,11 @@ impl<'a> Lines<'a> {
     pub fn start(&self) -> String {
         let bytes = self.bytes();
         String::from_utf8_lossy(&bytes[..bytes.len().min(400)]).trim().into()
+    }
+
+    /// What names the text in errors.
+    pub fn file(&self) -> &str {
+        &self.file
     }
 
     /// The number of the current line.

@@ -1,4 +1,4 @@
-//! Golly's macrocell format: a quadtree with 8×8 leaves, children before parents.
+//! Golly's macrocell format: a quadtree, children before parents. Its leaves are 8×8 cells of two states, or 2×2 of many.
 
 use std::array;
 use std::io::{self, Write};
@@ -9,11 +9,12 @@ use num_traits::Zero;
 
 use super::draft::Draft;
 use super::lines::Lines;
-use super::rows::write_tagged_comments;
+use super::rows::{write_rule_file, write_tagged_comments};
 use super::runs::first_sign;
 use crate::control::foresee_entry;
 use crate::error::{Fault, Result};
 use crate::number::parse_count;
+use crate::pattern::states::Tile;
 use crate::pattern::walk::{Square, fold_nodes};
 use crate::pattern::{Cells, LEAF_LEVEL, Leaf, Node, Pattern, level_for};
 
@@ -68,10 +69,15 @@ impl Line {
 /// Reads a macrocell file.
 pub fn read(lines: &mut Lines) -> Result<Pattern> {
     let mut draft = Draft::default();
-    let mut squares = vec![Line::default()];
+    // The lines, as they are in each plane.
+    let mut planes = vec![vec![Line::default()]];
     while lines.advance()? {
-        let square = match lines.bytes() {
+        match lines.bytes() {
             [] | [b'[', b'M', b'2', b']', ..] => continue,
+            [b'#', b'@', rest @ ..] => {
+                draft.attach(&String::from_utf8_lossy(rest), lines);
+                continue;
+            }
             [b'#', ..] => {
                 let text = lines.text()?;
                 let text = &text.trim()[1..];
@@ -88,11 +94,15 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
                 }
                 continue;
             }
-            line @ [b'.' | b'*' | b'$', ..] => read_leaf(line),
-            line => read_node(line, &mut squares, &mut draft),
-        };
-        squares.push(square.map_err(|cause| lines.error(cause))?);
+            line @ [b'.' | b'*' | b'$', ..] => read_leaf(line).map(|leaf| {
+                planes[0].push(leaf);
+                planes[1..].iter_mut().for_each(|plane| plane.push(Line::default()));
+            }),
+            line => read_node(line, &mut planes, |state| draft.state(state, lines)),
+        }
+        .map_err(|cause| lines.error(cause))?;
     }
+    let squares = &planes[0];
     let (root, others) = squares.split_last().unwrap_or((&squares[0], &[]));
     match others.iter().skip(1).filter(|square| !square.has_parent).map(|square| square.level).max() {
         Some(level) if level >= root.level => return Err(lines.error(Fault::LooseNodes.cut_short())),
@@ -100,7 +110,8 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
         None => {}
     }
     let half = BigInt::from(1) << root.level >> 1;
-    draft.finish(Cells::new(root.node(&squares), root.level.max(LEAF_LEVEL), -&half, 1 - &half), lines)
+    let upper = planes[1..].iter().map(|plane| plane[plane.len() - 1].node(plane));
+    draft.finish(Cells::new(root.node(squares), root.level.max(LEAF_LEVEL), -&half, 1 - &half).with_upper(upper), lines)
 }
 
 /// The leaf of four quarters, each of four pictures.
@@ -131,7 +142,11 @@ fn read_leaf(line: &[u8]) -> Result<Line, Fault> {
     Ok(Line { level: 3, has_parent: false, content: Content::Picture(picture) })
 }
 
-fn read_node(line: &[u8], squares: &mut [Line], draft: &mut Draft) -> Result<Line, Fault> {
+fn read_node(
+    line: &[u8],
+    planes: &mut Vec<Vec<Line>>,
+    mut state: impl FnMut(u32) -> Result<u8, Fault>,
+) -> Result<(), Fault> {
     let (mut numbers, mut rest) = ([0u32; 5], line);
     for number in &mut numbers {
         let (mut value, length) = (0u64, rest.len());
@@ -147,30 +162,41 @@ fn read_node(line: &[u8], squares: &mut [Line], draft: &mut Draft) -> Result<Lin
     if level > MAX_LEVEL {
         return Err(Fault::HighLevel { level, most: MAX_LEVEL });
     }
-    let mut whole = 0;
-    for (quarter, child) in children.into_iter().enumerate().filter(|&(_, child)| child != 0) {
-        let picture = if level == 1 {
-            draft.is_alive(child)?.into()
-        } else {
-            let Some(below) = squares.get_mut(child as usize) else { return Err(Fault::UndefinedNode { node: child }) };
-            if below.level != level - 1 {
-                return Err(Fault::WrongLevel { node: child, level: below.level, parent: level });
+    for child in children.into_iter().filter(|&child| child != 0) {
+        if level == 1 {
+            while planes.len() <= (u8::BITS - (state(child)? - 1).leading_zeros()) as usize {
+                planes.push(planes[0].iter().map(|_| Line::default()).collect());
             }
-            below.has_parent = true;
-            below.picture()
-        };
-        if level <= 3 {
-            whole |= picture << ((quarter % 2 + quarter / 2 * 8) << (level - 1));
+            continue;
         }
+        let Some(below) = planes[0].get_mut(child as usize) else { return Err(Fault::UndefinedNode { node: child }) };
+        if below.level != level - 1 {
+            return Err(Fault::WrongLevel { node: child, level: below.level, parent: level });
+        }
+        below.has_parent = true;
     }
+    for (plane, squares) in planes.iter_mut().enumerate() {
+        let content = joined(level, children, squares, plane);
+        squares.push(Line { level, has_parent: false, content });
+    }
+    Ok(())
+}
+
+/// One plane of the square of four lines, or at level 1 of four states.
+fn joined(level: u32, children: [u32; 4], squares: &[Line], plane: usize) -> Content {
     let quarters = || children.map(|child| &squares[child as usize]);
-    let content = match level {
-        ..=3 => Content::Picture(whole),
+    let picture = |child: u32| match level {
+        1 => u64::from(child != 0 && (plane == 0 || (child - 1) >> (plane - 1) & 1 == 1)),
+        _ => squares[child as usize].picture(),
+    };
+    match level {
+        ..=3 => {
+            Content::Picture((0..4).map(|at| picture(children[at]) << ((at % 2 + at / 2 * 8) << (level - 1))).sum())
+        }
         4 => Content::Pictures(children),
         LEAF_LEVEL => Content::Node(paint(quarters().map(|quarter| quarter.pictures(squares)))),
         _ => Content::Node(Node::join(level, quarters().map(|quarter| quarter.node(squares)))),
-    };
-    Ok(Line { level, has_parent: false, content })
+    }
 }
 
 /// Writes a macrocell file.
@@ -180,29 +206,41 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "#G {}", pattern.generation)?;
     }
     write_tagged_comments(pattern, out)?;
-    let Some(bounds) = pattern.bounds() else { return Ok(()) };
+    // Golly takes these lines for comments.
+    write_rule_file(&pattern.rule, "#@", out)?;
+    let Some(bounds) = pattern.cells.bounds() else { return Ok(()) };
     // The root's south-east quarter starts at (0, 1).
     let reaches = [-&bounds.x, bounds.right(), 1 - &bounds.y, bounds.bottom() - 1];
     let level = level_for(reaches.into_iter().max().unwrap_or_default().magnitude()) + 1;
     let half = BigInt::from(1) << (level - 1);
-    let root = pattern.cells.reframed(&-&half, &(1 - &half), level).root;
-    let mut writer = Writer { out, numbers: AHashMap::new(), outcome: Ok(()) };
-    fold_nodes(
-        level,
-        &root,
-        |_, node| node.is_empty().then_some(0),
-        |square| match square {
-            Square::Leaf(node) => writer.part(node.leaf(), LEAF_LEVEL, 0, 0),
+    let cells = pattern.cells.reframed(&-&half, &(1 - &half), level);
+    // Golly runs a rule file, even of two states, with an algorithm that reads no pictures.
+    let has_pictures = pattern.rule.is_binary() && pattern.rule.file.is_none();
+    let mut writer = Writer { out, has_pictures, numbers: AHashMap::new(), outcome: Ok(()) };
+    if has_pictures {
+        fold_nodes(
+            level,
+            &cells.root,
+            |_, node| node.is_empty().then_some(0),
+            |square| match square {
+                Square::Leaf(node) => writer.part(node.leaf(), LEAF_LEVEL, 0, 0),
+                Square::Branch(level, quarters) => writer.line(level, quarters.map(|&number| number)),
+            },
+        );
+    } else {
+        cells.fold_tiles(0, |square| match square {
+            Square::Leaf(tile) => writer.states(tile, LEAF_LEVEL, 0, 0),
             Square::Branch(level, quarters) => writer.line(level, quarters.map(|&number| number)),
-        },
-    );
+        });
+    }
     writer.outcome
 }
 
 /// Gives each distinct square a line, after those of its quarters.
 struct Writer<'a> {
     out: &'a mut dyn Write,
-    /// By level and quarters. At level 3, the first two words are a picture.
+    has_pictures: bool,
+    /// By level and quarters. For a picture, the first two words are its cells.
     numbers: AHashMap<(u32, [u32; 4]), u32>,
     outcome: io::Result<()>,
 }
@@ -220,6 +258,15 @@ impl Writer<'_> {
         self.line(level, words)
     }
 
+    /// The same in a tile. At level 0 it is the cell's state.
+    fn states(&mut self, tile: &Tile, level: u32, x: usize, y: usize) -> u32 {
+        let Some(below) = level.checked_sub(1) else { return tile[y][x].into() };
+        let words = array::from_fn(|quarter| {
+            self.states(tile, below, x + ((quarter % 2) << below), y + ((quarter / 2) << below))
+        });
+        self.line(level, words)
+    }
+
     fn line(&mut self, level: u32, words @ [nw, ne, sw, se]: [u32; 4]) -> u32 {
         if words == [0; 4] || self.outcome.is_err() {
             return 0;
@@ -228,7 +275,7 @@ impl Writer<'_> {
         let next = self.numbers.len() as u32 + 1;
         *self.numbers.entry((level, words)).or_insert_with(|| {
             self.outcome = match level {
-                3 => write_picture(u64::from(nw) | u64::from(ne) << 32, self.out),
+                3 if self.has_pictures => write_picture(u64::from(nw) | u64::from(ne) << 32, self.out),
                 _ => writeln!(self.out, "{level} {nw} {ne} {sw} {se}"),
             };
             next

@@ -12,6 +12,7 @@ use super::{apgcode, library, life, macrocell, mcell, rle, text};
 use crate::control::reached;
 use crate::error::{Error, Fault, Result, excerpt};
 use crate::pattern::Pattern;
+use crate::rule::Places;
 
 type Reader = fn(&mut Lines) -> Result<Pattern>;
 
@@ -31,22 +32,28 @@ impl<R: Read> Read for Metered<R> {
 
 impl Pattern {
     /// Reads text that is at hand, and says how far it has come.
-    pub(crate) fn read_text(text: &str, name: &str) -> Result<Self> {
-        Self::read(Metered { source: text.as_bytes(), length: text.len() as u64, position: 0 }, name)
+    pub(crate) fn read_text(text: &str, name: &str, places: &Places) -> Result<Self> {
+        Self::read_in(Metered { source: text.as_bytes(), length: text.len() as u64, position: 0 }, name, places.clone())
     }
 
     /// Reads a file in any supported format, gzipped or not, whatever its extension.
+    /// A rule that it names is looked for beside it, and in the folders that docs/rules.md lists.
     ///
     /// # Errors
     /// If the file cannot be read, is damaged, or is past a limit of docs/formats.md.
     pub fn load(path: impl AsRef<Path>) -> Result<Self> {
-        let name = path.as_ref().display().to_string();
+        Self::load_in(path.as_ref(), &Places::default())
+    }
+
+    /// The same, with more places to look for its rule.
+    pub(crate) fn load_in(path: &Path, places: &Places) -> Result<Self> {
+        let name = path.display().to_string();
         let file = File::open(path).map_err(|error| Error::io(&name, error))?;
         let length = file.metadata().map_or(0, |metadata| metadata.len());
         if length > MAX_BYTES {
             return Err(Error::syntax(&name, 1, TOO_LARGE));
         }
-        Self::read(Metered { source: file, length, position: 0 }, &name)
+        Self::read_in(Metered { source: file, length, position: 0 }, &name, places.beside(path))
     }
 
     /// Reads any supported format from a stream. `name` stands for it in errors.
@@ -60,7 +67,13 @@ impl Pattern {
     /// # Errors
     /// As for [`Pattern::load`].
     pub fn read(source: impl Read, name: &str) -> Result<Self> {
+        Self::read_in(source, name, Places::default())
+    }
+
+    /// The same, with more places to look for its rule.
+    pub(crate) fn read_in(source: impl Read, name: &str, places: Places) -> Result<Self> {
         let mut lines = Lines::new(source, name)?;
+        lines.places = places;
         let pattern = recognise(&mut lines)?(&mut lines)?;
         // Damage to a compressed file may show only at its end.
         while lines.advance()? {}
@@ -105,6 +118,7 @@ fn recognise(lines: &mut Lines) -> Result<Reader> {
             _ if starts_with("[M2]") => Some(macrocell::read),
             _ if starts_with("#Life 1.0") => Some(life::read),
             _ if starts_with("#MCell") => Some(mcell::read),
+            _ if starts_with("3D version") => return Err(lines.error(Fault::ThreeDimensions)),
             _ if starts_with("@RULE") => return Err(lines.error(Fault::RuleTable)),
             None | Some('#' | '!') => None,
             Some('<') => return Err(lines.error(Fault::WebPage)),

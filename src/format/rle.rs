@@ -8,8 +8,8 @@ use num_traits::Zero;
 use super::draft::Draft;
 use super::header::{self, Header, is_header};
 use super::lines::Lines;
-use super::rows::{try_for_each_run, write_tagged_comments};
-use super::runs::Runs;
+use super::rows::{try_for_each_run, write_rule_file, write_tagged_comments};
+use super::runs::{Runs, letters};
 use crate::error::{Fault, Result, excerpt};
 use crate::number::MAX_DIGITS;
 use crate::pattern::Pattern;
@@ -19,8 +19,11 @@ use crate::rule::Grid;
 pub fn is_cells(line: &str) -> bool {
     let (cells, ended) = line.split_once('!').map_or((line, false), |(cells, _)| (cells, true));
     let counted = cells.contains(|c: char| c.is_ascii_digit()) && cells.contains(['o', 'A']);
-    cells.chars().all(|c| c.is_ascii_digit() || "bo.A$ ".contains(c))
-        && (ended || counted || cells.contains(['b', '$']))
+    cells.chars().all(|c| {
+        c.is_ascii_digit()
+            || "bo.A$ ".contains(c)
+            || (ended && ('B'..='X').contains(&c) && cells.contains(['$', '.', 'A']))
+    }) && (ended || counted || cells.contains(['b', '$']))
 }
 
 /// Reads an RLE file.
@@ -63,17 +66,15 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
             lines.bytes()
         };
         started |= !cells.is_empty();
-        let is_alive = |letter: u8, next: Option<u8>| {
-            let state = match (letter, next) {
-                (b'p'..=b'y', Some(last @ b'A'..=b'X')) => 24 * u32::from(letter - b'o') + u32::from(last - b'A') + 1,
-                (b'A'..=b'X', _) => u32::from(letter - b'A') + 1,
-                (b'x' | b'y', _) => 1,
-                (b'a'..=b'z', _) => (odd_letter.get_or_insert((lines.number(), letter as char)), 1).1,
-                _ => return Err(Fault::NotACell { sign: letter as char }),
-            };
-            draft.is_alive(state).map_err(|fault| Fault::WrongLetter { fault: fault.into(), letter: letter as char })
+        let state = |letter: u8, spelled: Option<u32>| match (letter, spelled) {
+            (_, Some(state)) => draft
+                .state(state, lines)
+                .map_err(|fault| Fault::WrongLetter { fault: fault.into(), letter: letter as char }),
+            (b'x' | b'y', _) => Ok(1),
+            (b'a'..=b'z', _) => Ok((odd_letter.get_or_insert((lines.number(), letter as char)), 1).1),
+            _ => Err(Fault::NotACell { sign: letter as char }),
         };
-        let after = runs.feed(cells, is_alive).map_err(|fault| lines.error(fault))?;
+        let after = runs.feed(cells, state).map_err(|fault| lines.error(fault))?;
         draft.afterword(&String::from_utf8_lossy(after), lines);
     }
     match (size, odd_letter) {
@@ -89,6 +90,7 @@ pub fn read(lines: &mut Lines) -> Result<Pattern> {
     while !draft.pattern.warnings.contains(&Fault::LongAfterword) && lines.advance()? {
         draft.afterword(&String::from_utf8_lossy(lines.bytes()), lines);
     }
+    draft.settle_rule(lines)?;
     let [x, y] = position.unwrap_or_else(|| {
         let grid = draft.pattern.rule.grid.map_or([0, 0], |grid| [grid.width.into(), grid.height.into()]);
         let fits = |size: u64, side: u64| size > 0 && (size <= side || side == u64::from(Grid::ENDLESS));
@@ -112,10 +114,16 @@ fn read_extended(fields: &str, draft: &mut Draft, lines: &Lines) -> Result<Optio
     pair.map(Some).ok_or_else(|| lines.error(Fault::NotAPosition { text: excerpt(position) }))
 }
 
+/// What a count counts.
+enum Tag {
+    Cells(u8),
+    Sign(u8),
+}
+
 /// Writes RLE.
 pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     let (x, y, width, height) =
-        pattern.bounds().map(|bounds| (bounds.x, bounds.y, bounds.width, bounds.height)).unwrap_or_default();
+        pattern.cells.bounds().map(|bounds| (bounds.x, bounds.y, bounds.width, bounds.height)).unwrap_or_default();
     if !pattern.generation.is_zero() {
         writeln!(out, "#CXRLE Pos={x},{y} Gen={}", pattern.generation)?;
     } else if !x.is_zero() || !y.is_zero() || pattern.rule.grid.is_some() {
@@ -124,7 +132,8 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     write_tagged_comments(pattern, out)?;
     writeln!(out, "x = {width}, y = {height}, rule = {}", pattern.rule)?;
     let mut line = Vec::new();
-    let mut put = |count: u64, tag: u8| -> io::Result<()> {
+    let has_states = pattern.rule.states() > 2;
+    let mut put = |count: u64, tag: Tag| -> io::Result<()> {
         let start = line.len();
         match count {
             0 => return Ok(()),
@@ -132,7 +141,11 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
             2..10 => line.push(b'0' + count as u8),
             _ => write!(line, "{count}")?,
         }
-        line.push(tag);
+        match tag {
+            Tag::Cells(state) if has_states => line.extend(letters(state)),
+            Tag::Cells(state) => line.push(if state == 0 { b'b' } else { b'o' }),
+            Tag::Sign(sign) => line.push(sign),
+        }
         if line.len() > 70 {
             out.write_all(&line[..start])?;
             out.write_all(b"\n")?;
@@ -141,16 +154,17 @@ pub fn write(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
         Ok(())
     };
     let (mut column, mut row) = (0, 0);
-    try_for_each_run(&pattern.cells.normalized(), |x, y, length| {
+    try_for_each_run(&pattern.cells.normalized(), |x, y, length, state| {
         if y > row {
-            put(y - row, b'$')?;
+            put(y - row, Tag::Sign(b'$'))?;
             (column, row) = (0, y);
         }
-        put(x - column, b'b')?;
+        put(x - column, Tag::Cells(0))?;
         column = x + length;
-        put(length, b'o')
+        put(length, Tag::Cells(state))
     })?;
-    put(1, b'!')?;
+    put(1, Tag::Sign(b'!'))?;
     out.write_all(&line)?;
-    out.write_all(b"\n")
+    out.write_all(b"\n")?;
+    write_rule_file(&pattern.rule, "", out)
 }

@@ -2,13 +2,45 @@
 
 use std::io::{self, Write};
 
+use crate::control::foresee;
+use crate::error::printable;
+use crate::pattern::states::Tile;
 use crate::pattern::{Cells, LEAF_SIDE, Pattern};
+use crate::rule::Rule;
 
 /// Golly takes what follows 20,000 bytes of a comment line for cells.
 const LONGEST_COMMENT: usize = 4000;
 
-/// Visits each horizontal run of live cells in reading order: x, y and length, from the tree's corner.
-pub fn try_for_each_run(cells: &Cells, mut visit: impl FnMut(u64, u64, u64) -> io::Result<()>) -> io::Result<()> {
+/// Visits each horizontal run of cells of one state but 0, in reading order: x and y from the tree's corner, length and state.
+pub fn try_for_each_run(cells: &Cells, mut visit: impl FnMut(u64, u64, u64, u8) -> io::Result<()>) -> io::Result<()> {
+    if cells.upper.is_empty() {
+        return try_for_each_live_run(cells, |x, y, length| visit(x, y, length, 1));
+    }
+    cells.try_for_each_band(|top, leaves| {
+        foresee(leaves.len() * size_of::<Tile>());
+        let tiles: Vec<Tile> = leaves.iter().map(|&(left, _)| cells.tile_at(&left.into(), &top.into())).collect();
+        for row in 0..LEAF_SIDE {
+            let (mut start, mut end, mut state) = (0, 0, 0);
+            let runs = leaves.iter().zip(&tiles).flat_map(|(&(left, _), tile)| {
+                tile[row]
+                    .chunk_by(|a, b| a == b)
+                    .scan(left, |x, run| Some((std::mem::replace(x, *x + run.len() as u64), run)))
+            });
+            for (x, run) in runs.chain([(u64::MAX - 1, &[0][..])]) {
+                if (x, run[0]) != (end, state) {
+                    if state != 0 {
+                        visit(start, top + row as u64, end - start, state)?;
+                    }
+                    (start, state) = (x, run[0]);
+                }
+                end = x + run.len() as u64;
+            }
+        }
+        Ok(())
+    })
+}
+
+fn try_for_each_live_run(cells: &Cells, mut visit: impl FnMut(u64, u64, u64) -> io::Result<()>) -> io::Result<()> {
     cells.try_for_each_band(|top, leaves| {
         for row in 0..LEAF_SIDE {
             let (mut start, mut end) = (0, 0);
@@ -42,7 +74,7 @@ pub fn write_comments(pattern: &Pattern, [name, author, comment]: [&str; 3], out
         .into_iter()
         .filter_map(|(prefix, text)| Some((prefix, text.as_ref()?)));
     for (mut prefix, text) in named.chain(pattern.comments.iter().map(|text| (comment, text))) {
-        let mut rest = crate::error::printable(text);
+        let mut rest = printable(text);
         loop {
             let tail = rest.split_off(rest.floor_char_boundary(LONGEST_COMMENT));
             writeln!(out, "{}", format!("{prefix}{rest}").trim_end())?;
@@ -58,4 +90,11 @@ pub fn write_comments(pattern: &Pattern, [name, author, comment]: [&str; 3], out
 /// [`write_comments`] for RLE and macrocell.
 pub fn write_tagged_comments(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     write_comments(pattern, ["#N ", "#O ", "#C "], out)
+}
+
+/// Writes the file that a rule came from, each line after a prefix, so that the pattern opens anywhere.
+pub fn write_rule_file(rule: &Rule, prefix: &str, out: &mut dyn Write) -> io::Result<()> {
+    let Some(file) = &rule.file else { return Ok(()) };
+    writeln!(out, "{prefix}@RULE {}", rule.notation)?;
+    file.text.lines().try_for_each(|line| writeln!(out, "{prefix}{}", printable(line)))
 }

@@ -20,18 +20,18 @@ pub struct Runs {
 }
 
 impl Runs {
-    /// Decodes a line, and returns what follows the final `!`. `is_alive` judges every letter but `b` and `o`, with the byte after it.
+    /// Decodes a line, and returns what follows the final `!`. `state` judges every other letter than `b` and `o`, with the state that it spells, if any.
     pub fn feed<'a>(
         &mut self,
         line: &'a [u8],
-        mut is_alive: impl FnMut(u8, Option<u8>) -> Result<bool, Fault>,
+        mut state: impl FnMut(u8, Option<u32>) -> Result<u8, Fault>,
     ) -> Result<&'a [u8], Fault> {
         let mut rest = line;
         while !self.ended {
             rest = &rest[self.feed_short_runs(rest)..];
             check_size(&self.canvas, 0)?;
             let run = self.count.max(1);
-            let alive = match *rest {
+            let cell = match *rest {
                 [] => break,
                 [b'0', ..] if self.count == 0 => return Err(Fault::RunOfZero),
                 [b'0'..=b'9', ..] if self.count > MAX_COORDINATE / 10 => return Err(Fault::LongRun),
@@ -57,17 +57,22 @@ impl Runs {
                     rest = &rest[1..];
                     None
                 }
-                [tag @ (b'b' | b'o' | b'.'), ..] => Some(tag == b'o'),
-                [letter, ..] if letter.is_ascii_alphabetic() => Some(is_alive(letter, rest.get(1).copied())?),
+                [tag @ (b'b' | b'o' | b'.'), ..] => Some(u8::from(tag == b'o')),
+                [prefix @ b'p'..=b'y', letter @ b'A'..=b'X', ..] => {
+                    rest = &rest[1..];
+                    Some(state(prefix, Some(24 * u32::from(prefix - b'o') + u32::from(letter - b'@')))?)
+                }
+                [letter @ b'A'..=b'X', ..] => Some(state(letter, Some((letter - b'@').into()))?),
+                [letter, ..] if letter.is_ascii_alphabetic() => Some(state(letter, None)?),
                 _ => return Err(Fault::NotACell { sign: first_sign(rest) }),
             };
             if self.y.max(self.x + run) > MAX_COORDINATE {
                 return Err(Fault::LongRun);
             }
-            if let Some(alive) = alive {
-                if alive {
+            if let Some(state) = cell {
+                if state > 0 {
                     check_size(&self.canvas, run)?;
-                    self.canvas.set_run(self.x, self.y, run);
+                    self.canvas.set_states(self.x, self.y, run, state);
                 }
                 (self.x, self.count) = (self.x + run, 0);
             }
@@ -111,4 +116,10 @@ impl Runs {
 /// The first character of some text.
 pub fn first_sign(text: &[u8]) -> char {
     String::from_utf8_lossy(&text[..text.len().min(4)]).chars().next().unwrap_or(' ')
+}
+
+/// How RLE spells a state among many.
+pub fn letters(state: u8) -> impl Iterator<Item = u8> {
+    let (prefix, letter) = (state.saturating_sub(1) / 24, state.saturating_sub(1) % 24);
+    (prefix > 0).then_some(b'o' + prefix).into_iter().chain([if state == 0 { b'.' } else { b'A' + letter }])
 }

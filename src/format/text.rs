@@ -7,6 +7,7 @@ use num_traits::ToPrimitive;
 use super::draft::{Draft, check_size};
 use super::lines::Lines;
 use super::rows::{try_for_each_run, write_comments};
+use super::runs::letters;
 use super::text_rows::{Line, Scanner};
 use crate::error::{Fault, Result, excerpt};
 use crate::pattern::{Canvas, Pattern, Rect, level_for};
@@ -81,7 +82,7 @@ pub fn write_cells(pattern: &Pattern, out: &mut dyn Write) -> io::Result<()> {
     write_picture(pattern, &pattern.frame(), [".", "O"], "", out)
 }
 
-/// Writes every cell of a frame that holds the pattern, as one of two signs.
+/// Writes every cell of a frame that holds the pattern, as one of two signs; a state past 1 as its last letter in RLE.
 pub fn write_picture(
     pattern: &Pattern,
     frame: &Rect,
@@ -100,8 +101,9 @@ pub fn write_picture(
         }
         Ok(())
     };
-    try_for_each_run(&cells, |x, y, length| {
-        fill(dead, y * width + x).and_then(|()| fill(alive, y * width + x + length))
+    try_for_each_run(&cells, |x, y, length, state| {
+        let other = letters(state).last().map(char::from).map(String::from).unwrap_or_default();
+        fill(dead, y * width + x).and_then(|()| fill(if state == 1 { alive } else { &other }, y * width + x + length))
     })?;
     fill(dead, width * height)
 }

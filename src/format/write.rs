@@ -12,6 +12,7 @@ use super::{life, macrocell, rle, text};
 use crate::control::heed;
 use crate::error::{Error, Fault, Result};
 use crate::pattern::{Leaf, Pattern};
+use crate::rule::Family;
 
 /// The longest side of a flat file: Golly reads no longer one.
 const MAX_SIDE: u32 = 2_000_000_000;
@@ -51,8 +52,16 @@ impl Format {
         Ok(format)
     }
 
-    /// Refuses a pattern whose file would be too large to read back.
+    fn holds_states(self) -> bool {
+        matches!(self, Self::Rle | Self::Macrocell)
+    }
+
+    /// Refuses a pattern whose file would lose cells, or be too large to read back.
     pub(crate) fn check(self, pattern: &Pattern) -> Result<(), Fault> {
+        // Marks are left out with a warning.
+        if !self.holds_states() && !pattern.cells.upper.is_empty() && pattern.rule.family != Family::History {
+            return Err(Fault::NoPlaceForStates);
+        }
         let frame = pattern.frame();
         let (area, tiles) = (&frame.width * &frame.height, pattern.cells.root.summary().leaves as usize);
         let within = |number: BigUint, most: u64| number <= most.into();
@@ -63,7 +72,13 @@ impl Format {
             Self::Rle => {
                 // There are no more runs than cells, which need no counting.
                 let is_short = |count| within(count, MAX_BYTES / 4);
-                tiles <= MAX_TILES && (is_short(pattern.population()) || is_short(pattern.cells.total(|_| None, runs)))
+                tiles <= MAX_TILES
+                    && (is_short(pattern.cells.population())
+                        || is_short(
+                            (0..=pattern.cells.upper.len())
+                                .map(|plane| pattern.cells.plane(plane).total(|_| None, runs))
+                                .sum(),
+                        ))
             }
             Self::Life106 => {
                 frame.x.bits().max(frame.y.bits()) < 60
@@ -79,6 +94,7 @@ impl Format {
 
     fn write(self, pattern: &Pattern, out: impl Write) -> io::Result<()> {
         let out = &mut BufWriter::with_capacity(64 << 10, Capped { out, room: MAX_BYTES });
+        let pattern = &if self.holds_states() { pattern.clone() } else { pattern.under(&pattern.rule.unmarked()) };
         match self {
             Self::Rle => rle::write(pattern, out),
             Self::Macrocell => macrocell::write(pattern, out),
@@ -125,12 +141,16 @@ impl Pattern {
 
     /// Warnings of what this file does not keep.
     pub(crate) fn left_out_of(&self, path: &Path) -> impl Iterator<Item = Fault> + use<> {
-        let is_plain =
-            self.rule.notation == "B3/S23" && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
+        let is_plain = self.rule.unmarked().notation == "B3/S23"
+            && self.rule.grid.is_none_or(|grid| grid.edges == crate::rule::Edges::Dead);
         let (format, file) = (Format::of(path).ok(), path.display().to_string());
-        let states = (format.is_some() && self.had_states).then(|| Fault::StatesLeftOut { file: file.clone() });
+        let states = (format.is_some_and(|format| !format.holds_states()) && !self.cells.upper.is_empty())
+            .then(|| Fault::StatesLeftOut { file: file.clone() });
         let other = match format {
             Some(Format::Plaintext | Format::Grid | Format::Csv) if !is_plain => {
+                Some(Fault::RuleLeftOut { file, rule: self.rule.to_string() })
+            }
+            Some(Format::Life106) if self.rule.file.is_some() => {
                 Some(Fault::RuleLeftOut { file, rule: self.rule.to_string() })
             }
             Some(Format::Life106) if self.rule.alternates() && self.generation.bit(0) => {

@@ -4,7 +4,7 @@ use ahash::AHashMap;
 
 use super::build::Builder;
 use super::cells::Cells;
-use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf};
+use super::leaf::{LEAF_LEVEL, LEAF_SIDE, Leaf, set_bits};
 use super::node::Node;
 use crate::control::{foresee_entry, heed};
 
@@ -21,6 +21,8 @@ pub struct Canvas {
     latest: usize,
     sealed: Vec<(Tile, Node)>,
     builder: Builder,
+    /// One for each upper plane.
+    upper: Vec<Self>,
 }
 
 impl Cells {
@@ -46,6 +48,16 @@ impl Canvas {
             let count = (end - x).min(LEAF_SIDE as i64 - (x & 31));
             self.set_word(x >> LEAF_LEVEL, y, (((1u64 << count) - 1) << (x & 31)) as u32);
             x += count;
+        }
+    }
+
+    /// Gives `length` cells of state 0 another, from (`x`, `y`) rightward.
+    #[inline]
+    pub fn set_states(&mut self, x: i64, y: i64, length: i64, state: u8) {
+        self.set_run(x, y, length);
+        for bit in set_bits(u64::from(state - 1)) {
+            self.upper.resize_with(self.upper.len().max(bit + 1), Self::default);
+            self.upper[bit].set_run(x, y, length);
         }
     }
 
@@ -79,6 +91,7 @@ impl Canvas {
     pub fn rows_done(&mut self, y: i64) {
         if self.open.last().is_some_and(|(tile, _)| tile.1 < y >> LEAF_LEVEL) {
             self.seal();
+            self.upper.iter_mut().for_each(Self::seal);
         }
     }
 
@@ -102,6 +115,8 @@ impl Canvas {
         let furthest = leaves.iter().fold(0, |all, ([x, y], _)| all | x | y);
         let level = LEAF_LEVEL + u64::BITS - furthest.leading_zeros();
         let root = self.builder.patch((level, &Node::EMPTY), LEAF_LEVEL, &mut leaves, |_, _, leaf| leaf[0].1.clone());
-        Cells::new(root, level, left << LEAF_LEVEL, top << LEAF_LEVEL)
+        let (x, y) = ((left << LEAF_LEVEL).into(), (top << LEAF_LEVEL).into());
+        let upper = self.upper.into_iter().map(|plane| plane.finish().reframed(&x, &y, level).root);
+        Cells::new(root, level, x.clone(), y.clone()).with_upper(upper)
     }
 }

@@ -15,8 +15,10 @@ use crate::control::reached;
 /// Live cells on the plane: a tree, and the place of its top-left corner. Cheap to clone.
 #[derive(Clone, Debug)]
 pub struct Cells {
-    /// The cells.
+    /// The cells that are not in state 0.
     pub root: Node,
+    /// The bits of their states less 1, in the same frame; the last is not empty. See [`super::states`].
+    pub upper: Vec<Node>,
     /// The root is 2^level cells wide.
     pub level: u32,
     /// The tree's leftmost column.
@@ -34,10 +36,10 @@ impl Default for Cells {
 impl Cells {
     /// Puts the top-left corner of a square of this level at (`x`, `y`).
     pub fn new(root: Node, level: u32, x: impl Into<BigInt>, y: impl Into<BigInt>) -> Self {
-        Self { root, level, x: x.into(), y: y.into() }
+        Self { root, upper: Vec::new(), level, x: x.into(), y: y.into() }
     }
 
-    /// Another tree of the same size in the same place.
+    /// Other cells of two states, in a tree of the same size in the same place.
     pub fn with_root(&self, root: Node) -> Self {
         Self::new(root, self.level, self.x.clone(), self.y.clone())
     }
@@ -79,7 +81,8 @@ impl Cells {
 
     /// About the memory that these cells take beyond what they share with others.
     pub fn bytes_beside(&self, others: &Self) -> u64 {
-        bytes_beside((self.level, &self.root), (others.level, &others.root))
+        let planes = self.planes().into_iter().zip(others.planes()).take(1 + self.upper.len());
+        planes.map(|(ours, theirs)| bytes_beside((self.level, ours), (others.level, theirs))).sum()
     }
 
     /// The memory that these cells take.
@@ -87,27 +90,32 @@ impl Cells {
         self.bytes_beside(&Self::default())
     }
 
-    /// The square of this level that holds the point (`x`, `y`), counted from the tree's corner.
-    fn node_at(&self, level: u32, x: &BigInt, y: &BigInt) -> Node {
+    /// The square of this level in a plane that holds the point (`x`, `y`), counted from the tree's corner.
+    pub(super) fn node_in(&self, plane: &Node, level: u32, x: &BigInt, y: &BigInt) -> Node {
         if x.is_negative() || y.is_negative() || x.bits().max(y.bits()) > level.max(self.level).into() {
             return Node::EMPTY;
         }
         let quarter = |bit: u32| usize::from(x.bit(bit.into())) + 2 * usize::from(y.bit(bit.into()));
-        let node = (level..self.level).rev().fold(&self.root, |node, below| &node.children()[quarter(below)]);
+        let node = (level..self.level).rev().fold(plane, |node, below| &node.children()[quarter(below)]);
         (self.level + 1..=level).fold(node.clone(), |node, above| node.as_quarter(above, 0))
     }
 
     /// The 2×2 squares of this level whose first holds (`x`, `y`), counted from the tree's corner.
     pub fn block_at(&self, level: u32, x: &BigInt, y: &BigInt) -> [Node; 4] {
         array::from_fn(|q| {
-            self.node_at(level, &(x + (BigInt::from(q % 2) << level)), &(y + (BigInt::from(q / 2) << level)))
+            self.node_in(
+                &self.root,
+                level,
+                &(x + (BigInt::from(q % 2) << level)),
+                &(y + (BigInt::from(q / 2) << level)),
+            )
         })
     }
 
-    /// Whether the cell at (`x`, `y`) is alive.
+    /// Whether the cell at (`x`, `y`) is in any state but 0.
     pub fn get(&self, x: &BigInt, y: &BigInt) -> bool {
         let (x, y) = (x - &self.x, y - &self.y);
-        self.node_at(LEAF_LEVEL, &x, &y).leaf().row(within_leaf(&y)) >> within_leaf(&x) & 1 == 1
+        self.node_in(&self.root, LEAF_LEVEL, &x, &y).leaf().row(within_leaf(&y)) >> within_leaf(&x) & 1 == 1
     }
 
     /// A live cell towards (`x`, `y`): from the root down, it takes the quarter with life that is nearest to that.
@@ -183,7 +191,8 @@ impl Cells {
 
     /// Whether both have the same tree, wherever it stands. For normalised cells: the same shape.
     pub fn same_tree(&self, other: &Self) -> bool {
-        self.level == other.level && is_alike(self.level, &self.root, &other.root)
+        self.level == other.level
+            && self.planes().into_iter().zip(other.planes()).all(|(ours, theirs)| is_alike(self.level, ours, theirs))
     }
 }
 

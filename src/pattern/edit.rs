@@ -59,12 +59,12 @@ impl Cells {
 
     /// The same cells, `right` columns and `down` rows further.
     pub fn moved(&self, right: &BigInt, down: &BigInt) -> Self {
-        Self::new(self.root.clone(), self.level, &self.x + right, &self.y + down)
+        Self { x: &self.x + right, y: &self.y + down, ..self.clone() }
     }
 
     /// The same tree with its corner at the origin.
     pub fn at_origin(&self) -> Self {
-        Self::new(self.root.clone(), self.level, 0, 0)
+        Self { x: BigInt::ZERO, y: BigInt::ZERO, ..self.clone() }
     }
 
     /// The same cells with the middle of their bounds at (`x`, `y`).
@@ -75,6 +75,10 @@ impl Cells {
 
     /// The same cells in the middle of a tree with twice the side. A lone leaf stays in the corner.
     pub fn widened(&self) -> Self {
+        self.each_plane(Self::plane_widened)
+    }
+
+    fn plane_widened(&self) -> Self {
         let level = self.level + 1;
         if self.level == LEAF_LEVEL {
             return Self::new(self.root.as_quarter(level, 0), level, self.x.clone(), self.y.clone());
@@ -86,6 +90,10 @@ impl Cells {
 
     /// The cells of the square of 2^level at (`x`, `y`), in a tree that is exactly that square.
     pub fn reframed(&self, x: &BigInt, y: &BigInt, level: u32) -> Self {
+        self.each_plane(|plane| plane.plane_reframed(x, y, level))
+    }
+
+    fn plane_reframed(&self, x: &BigInt, y: &BigInt, level: u32) -> Self {
         let offset = [x - &self.x, y - &self.y];
         let aligned_to = offset.each_ref().map(|offset| offset.trailing_zeros().unwrap_or(u64::MAX));
         let (top, empty) = (self.block_at(level, &offset[0], &offset[1]), Node::EMPTY);
@@ -127,7 +135,7 @@ impl Cells {
         })
     }
 
-    /// The cells that are in either.
+    /// The cells that are in either. Where they are in both, they have the state that `other` gives them.
     pub fn union(&self, other: &Self) -> Self {
         let Some(theirs) = other.bounds().filter(|_| !self.is_empty()) else {
             return if self.is_empty() { other } else { self }.clone();
@@ -137,17 +145,26 @@ impl Cells {
         while !Rect::inside_square(&ours.x, &ours.y, ours.level, Default::default()).contains(&theirs) {
             ours = ours.widened();
         }
-        ours.combined(other, Operation::Either)
+        let theirs = other.reframed(&ours.x, &ours.y, ours.level);
+        let plane = |index: usize| {
+            let kept = if index == 0 {
+                ours.root.clone()
+            } else {
+                combined(ours.level, ours.planes()[index], &theirs.root, Operation::OnlyFirst)
+            };
+            combined(ours.level, &kept, theirs.planes()[index], Operation::Either)
+        };
+        ours.with_root(plane(0)).with_upper((1..=ours.upper.len().max(theirs.upper.len())).map(plane))
     }
 
     /// The cells that are not in `other`.
     pub fn without(&self, other: &Self) -> Self {
-        self.combined(other, Operation::OnlyFirst)
+        self.masked(other, Operation::OnlyFirst)
     }
 
     /// The cells inside a rectangle. They stay in the same frame, so this costs only its outline.
     pub fn cropped(&self, rect: &Rect) -> Self {
-        self.combined(&Self::filled(rect), Operation::Both)
+        self.masked(&Self::filled(rect), Operation::Both)
     }
 
     /// The cells inside a rectangle, in a tree that starts at its corner.
@@ -155,53 +172,60 @@ impl Cells {
         self.cropped(rect).reframed(&rect.x, &rect.y, level_for((&rect.width).max(&rect.height)))
     }
 
-    /// Combines both sets within our tree's square.
-    fn combined(&self, other: &Self, operation: Operation) -> Self {
-        let theirs = other.reframed(&self.x, &self.y, self.level).root;
-        let known = |level: u32, (ours, theirs): (&Node, &Node)| {
-            let is_full = theirs.is_full(level);
-            match operation {
-                Operation::Either if ours.is_empty() || is_full => Some(theirs.clone()),
-                Operation::Either | Operation::OnlyFirst if theirs.is_empty() => Some(ours.clone()),
-                Operation::Both if is_full => Some(ours.clone()),
-                _ => (ours.is_empty() || theirs.is_empty() || is_full).then_some(Node::EMPTY),
-            }
-        };
-        let leaf = |(ours, theirs): (&Node, &Node)| {
-            let (ours, theirs) = (ours.leaf().0, theirs.leaf().0);
-            Leaf(array::from_fn(|word| match operation {
-                Operation::Either => ours[word] | theirs[word],
-                Operation::Both => ours[word] & theirs[word],
-                Operation::OnlyFirst => ours[word] & !theirs[word],
-            }))
-        };
-        self.with_root(grow(self.level, (&self.root, &theirs), known, |_, pair| paired_children(pair), leaf))
+    /// Combines every plane with the cells of a mask, within our tree's square.
+    fn masked(&self, mask: &Self, operation: Operation) -> Self {
+        let mask = mask.plane_reframed(&self.x, &self.y, self.level).root;
+        self.each_plane(|plane| plane.with_root(combined(self.level, &plane.root, &mask, operation)))
     }
 
     /// The mirror image in which column x becomes −1 − x.
     pub fn mirrored_x(&self) -> Self {
-        let root = self.rearranged([1, 0, 3, 2], |leaf| Leaf(leaf.0.map(u32::reverse_bits)));
-        Self::new(root, self.level, -&self.x - (BigInt::from(1) << self.level), self.y.clone())
+        let cells = self.rearranged([1, 0, 3, 2], |leaf| Leaf(leaf.0.map(u32::reverse_bits)));
+        Self { x: -&self.x - (BigInt::from(1) << self.level), ..cells }
     }
 
     /// The mirror image in which row y becomes −1 − y.
     pub fn mirrored_y(&self) -> Self {
-        let root = self.rearranged([2, 3, 0, 1], |leaf| Leaf::from_rows(|y| leaf.row(LEAF_SIDE - 1 - y)));
-        Self::new(root, self.level, self.x.clone(), -&self.y - (BigInt::from(1) << self.level))
+        let cells = self.rearranged([2, 3, 0, 1], |leaf| Leaf::from_rows(|y| leaf.row(LEAF_SIDE - 1 - y)));
+        Self { y: -&self.y - (BigInt::from(1) << self.level), ..cells }
     }
 
     /// The mirror image in which columns become rows.
     pub fn transposed(&self) -> Self {
         let column = |leaf: &Leaf, x: usize| (0..LEAF_SIDE).map(|y| (leaf.row(y) >> x & 1) << y).sum();
-        let root = self.rearranged([0, 2, 1, 3], |leaf| Leaf::from_rows(|x| column(leaf, x)));
-        Self::new(root, self.level, self.y.clone(), self.x.clone())
+        let cells = self.rearranged([0, 2, 1, 3], |leaf| Leaf::from_rows(|x| column(leaf, x)));
+        Self { x: self.y.clone(), y: self.x.clone(), ..cells }
     }
 
-    fn rearranged(&self, order: [usize; 4], change: impl Fn(&Leaf) -> Leaf) -> Node {
+    fn rearranged(&self, order: [usize; 4], change: impl Fn(&Leaf) -> Leaf) -> Self {
         let known = |_, node: &Node| node.is_empty().then_some(Node::EMPTY);
-        fold_nodes(self.level, &self.root, known, |square| match square {
-            Square::Leaf(node) => Node::of_leaf(&change(node.leaf())),
-            Square::Branch(level, quarters) => Node::join(level, order.map(|quarter| quarters[quarter].clone())),
+        self.each_plane(|plane| {
+            plane.with_root(fold_nodes(self.level, &plane.root, known, |square| match square {
+                Square::Leaf(node) => Node::of_leaf(&change(node.leaf())),
+                Square::Branch(level, quarters) => Node::join(level, order.map(|quarter| quarters[quarter].clone())),
+            }))
         })
     }
+}
+
+/// Combines two squares of one level.
+fn combined(level: u32, ours: &Node, theirs: &Node, operation: Operation) -> Node {
+    let known = |level: u32, (ours, theirs): (&Node, &Node)| {
+        let is_full = theirs.is_full(level);
+        match operation {
+            Operation::Either if ours.is_empty() || is_full => Some(theirs.clone()),
+            Operation::Either | Operation::OnlyFirst if theirs.is_empty() => Some(ours.clone()),
+            Operation::Both if is_full => Some(ours.clone()),
+            _ => (ours.is_empty() || theirs.is_empty() || is_full).then_some(Node::EMPTY),
+        }
+    };
+    let leaf = |(ours, theirs): (&Node, &Node)| {
+        let (ours, theirs) = (ours.leaf().0, theirs.leaf().0);
+        Leaf(array::from_fn(|word| match operation {
+            Operation::Either => ours[word] | theirs[word],
+            Operation::Both => ours[word] & theirs[word],
+            Operation::OnlyFirst => ours[word] & !theirs[word],
+        }))
+    };
+    grow(level, (ours, theirs), known, |_, pair| paired_children(pair), leaf)
 }

@@ -7,6 +7,7 @@ mod edit;
 mod leaf;
 mod node;
 mod rect;
+pub mod states;
 mod summary;
 pub mod walk;
 
@@ -48,8 +49,6 @@ pub struct Pattern {
     pub(crate) comments: Arc<Vec<String>>,
     /// What reading the source had to leave out.
     pub(crate) warnings: Vec<Fault>,
-    /// Whether the source had LifeHistory states, which are not kept.
-    pub(crate) had_states: bool,
 }
 
 impl Pattern {
@@ -62,19 +61,43 @@ impl Pattern {
         Self { cells, ..Self::default() }
     }
 
-    /// The number of live cells. Under a B0 rule: of cells that differ from the background.
+    /// The number of live cells: those in an odd state under a History or Super rule, and otherwise in any state but 0.
+    /// Under a B0 rule, they are the cells that differ from the background.
     pub fn population(&self) -> BigUint {
-        self.cells.population()
+        self.cells.population() - self.marks().population()
     }
 
     /// The smallest rectangle that holds every live cell; `None` if there is none.
     pub fn bounds(&self) -> Option<Rect> {
-        self.cells.bounds()
+        self.live_cells().bounds()
+    }
+
+    /// The cells that only mark a dead one. They are in even states, so this is a plane.
+    fn marks(&self) -> Cells {
+        if self.rule.family.has_marks() { self.cells.plane(1) } else { Cells::default() }
+    }
+
+    /// The live cells, in two states.
+    pub(crate) fn live_cells(&self) -> Cells {
+        let (all, marks) = (self.cells.plane(0), self.marks());
+        if marks.is_empty() { all } else { all.without(&marks) }
+    }
+
+    /// The state of the cell in column `x` and row `y`. Under a rule of two states, it is 1 if the cell is alive.
+    ///
+    /// ```
+    /// let wire = vivant::Pattern::read("x = 3, y = 1, rule = WireWorld\nBAC!".as_bytes(), "example")?;
+    /// assert_eq!((wire.rule().states(), wire.state(2, 0), wire.state(3, 0)), (4, 3, 0));
+    /// # Ok::<(), vivant::Error>(())
+    /// ```
+    pub fn state(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> u8 {
+        self.cells.state(&x.into(), &y.into())
     }
 
     /// Whether the cell in column `x` and row `y` is alive.
     pub fn is_alive(&self, x: impl Into<BigInt>, y: impl Into<BigInt>) -> bool {
-        self.cells.get(&x.into(), &y.into())
+        let (x, y) = (x.into(), y.into());
+        self.cells.get(&x, &y) && !self.marks().get(&x, &y)
     }
 
     /// The generation that these cells are.
@@ -98,16 +121,35 @@ impl Pattern {
     }
 
     /// The same cells under another rule. On a grid of another size they are centred.
+    /// A state that the rule lacks becomes 0, or 1 if it is a live state of History or Super.
     ///
     /// # Errors
     /// If the cells do not fit on the rule's grid.
     pub fn with_rule(&self, rule: Rule) -> Result<Self> {
         let size = |rule: &Rule| rule.grid.map(|grid| (grid.width, grid.height));
         let recentre = rule.grid.is_some() && size(&rule) != size(&self.rule);
-        let cells = if recentre { self.cells.centred_on(&BigInt::ZERO, &BigInt::ZERO) } else { self.cells.clone() };
+        let cells = self.cells_under(&rule);
+        let cells = if recentre { cells.centred_on(&BigInt::ZERO, &BigInt::ZERO) } else { cells };
         let pattern = Self { cells, rule, names_rule: true, ..self.clone() };
         pattern.check_fit()?;
         Ok(pattern)
+    }
+
+    /// The cells in the states of another rule.
+    pub(crate) fn cells_under(&self, rule: &Rule) -> Cells {
+        let new = |state: u8| self.rule.family.converted(state, &rule.family);
+        let keeps_all =
+            self.cells.upper.is_empty() || (0..self.rule.states()).all(|state| new(state as u8) == state as u8);
+        if keeps_all { self.cells.clone() } else { self.cells.restated(new) }
+    }
+
+    /// The states that occur and that another rule would change, with their number of cells in all.
+    pub(crate) fn lost_under(&self, rule: &Rule) -> (Vec<u8>, BigUint) {
+        let is_lost = |state: u8| self.rule.family.converted(state, &rule.family) != state;
+        let census =
+            if (0..self.rule.states()).any(|state| is_lost(state as u8)) { self.cells.census() } else { Vec::new() };
+        let (states, counts): (Vec<u8>, Vec<BigUint>) = census.into_iter().filter(|&(state, _)| is_lost(state)).unzip();
+        (states, counts.into_iter().sum())
     }
 
     /// What its user should know on opening it.
@@ -115,20 +157,21 @@ impl Pattern {
         self.warnings.iter().cloned().chain(self.rule.caveat())
     }
 
-    /// What a picture shows: the grid where it has edges, and elsewhere the live cells' bounds.
+    /// What a picture shows: the grid where it has edges, and elsewhere the bounds of its cells.
     pub(crate) fn frame(&self) -> Rect {
-        self.bounds().unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32)).across(self.rule.grid)
+        self.cells.bounds().unwrap_or_else(|| Rect::new(0, 0, 1u32, 1u32)).across(self.rule.grid)
     }
 
     /// The same cells in the same places under another rule; on their own grid if they are not all on the rule's.
     pub(crate) fn under(&self, rule: &Rule) -> Self {
-        let pattern = Self { rule: rule.clone(), ..self.clone() };
+        let pattern = Self { cells: self.cells_under(rule), rule: rule.clone(), ..self.clone() };
         if pattern.check_fit().is_ok() { pattern } else { Self { rule: rule.on(self.rule.grid), ..pattern } }
     }
 
     /// Says why the cells are not all on the grid, if they are not.
     pub(crate) fn check_fit(&self) -> Result<(), Fault> {
-        let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.bounds()?))) else {
+        let Some((grid, bounds)) = self.rule.grid.and_then(|grid| Some((Rect::of_grid(&grid), self.cells.bounds()?)))
+        else {
             return Ok(());
         };
         let pattern = format!("{}x{}", bounds.width, bounds.height);

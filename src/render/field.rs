@@ -3,6 +3,7 @@
 use num_traits::ToPrimitive;
 
 use super::hexagons::Hexagons;
+use super::palette::{self, Palette};
 use super::raster::Raster;
 use super::surface::{Area, Surface};
 use super::viewport::{Viewport, floor_div};
@@ -25,7 +26,7 @@ pub struct Field<'a> {
 
 impl Field<'_> {
     /// The shades in the visible part, that part, and how many pixels of the first dot are left out.
-    fn raster(&self, cells: &Cells, surface: &Surface) -> (Raster, Area, [usize; 2]) {
+    fn raster(&self, cells: &Cells, has_states: bool, surface: &Surface) -> (Raster, Area, [usize; 2]) {
         let (visible, size) = (self.area.within(surface.area()), self.view.pixels);
         let corner =
             [&self.view.corner[0] + (visible.x - self.area.x), &self.view.corner[1] + (visible.y - self.area.y)];
@@ -35,6 +36,7 @@ impl Field<'_> {
         (
             Raster::new(
                 cells,
+                has_states,
                 self.view.shift,
                 first,
                 (dots(visible.width, hidden[0]), dots(visible.height, hidden[1])),
@@ -52,8 +54,8 @@ impl Field<'_> {
             .then(|| Hexagons::new(self.view, (visible.x - self.area.x, visible.y - self.area.y), visible))
     }
 
-    fn dots(&self, hexagons: &Hexagons, cells: &Cells) -> Vec<u8> {
-        hexagons.dots(Raster::new(cells, self.view.shift, hexagons.first.clone(), hexagons.size))
+    fn dots(&self, hexagons: &Hexagons, cells: &Cells, has_states: bool) -> Vec<u8> {
+        hexagons.dots(Raster::new(cells, has_states, self.view.shift, hexagons.first.clone(), hexagons.size))
     }
 
     fn area_of(&self, rect: &Rect) -> Area {
@@ -64,21 +66,22 @@ impl Field<'_> {
 
 /// Paints the whole field.
 pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors: &Colors) {
-    // Even the faintest life stands out.
-    let strength = |shade: usize| if shade == 0 { 0 } else { (255 - (255 - shade) / 2) as u8 };
-    let palette: [Color; 256] = std::array::from_fn(|shade| mix(colors.dead, colors.alive, strength(shade)));
+    let has_states = pattern.rule.states() > 2;
+    let palette = if has_states { palette::states(&pattern.rule, colors) } else { palette::shades(colors) };
     let (lines, outside) = (colors.grid.filter(|_| field.view.pixels >= LINED), mix(colors.dead, 0x808080, 72));
     let grid = pattern.rule.grid.as_ref().map(Rect::of_grid);
     if let Some(hexagons) = field.hexagons(surface) {
-        let (dots, inside) =
-            (field.dots(&hexagons, &pattern.cells), grid.map(|grid| field.dots(&hexagons, &Cells::filled(&grid))));
+        let (dots, inside) = (
+            field.dots(&hexagons, &pattern.cells, has_states),
+            grid.map(|grid| field.dots(&hexagons, &Cells::filled(&grid), false)),
+        );
         return hexagons.paint(surface, 1, |_, dot, [right, below, ..]| match lines {
             _ if inside.as_ref().is_some_and(|inside| inside[dot] == 0) => outside,
             Some(color) if right != dot || below != dot => color,
             _ => palette[usize::from(dots[dot])],
         });
     }
-    draw_squares(surface, field, &pattern.cells, &palette, lines);
+    draw_squares(surface, field, (&pattern.cells, has_states), &palette, lines);
     if let Some(grid) = grid {
         let (inside, visible) = (field.area_of(&grid), field.area.within(surface.area()));
         let sides = [
@@ -91,8 +94,14 @@ pub fn draw_cells(surface: &mut Surface, field: Field, pattern: &Pattern, colors
     }
 }
 
-fn draw_squares(surface: &mut Surface, field: Field, cells: &Cells, palette: &[Color; 256], lines: Option<Color>) {
-    let ((mut raster, visible, hidden), size) = (field.raster(cells, surface), field.view.pixels as usize);
+fn draw_squares(
+    surface: &mut Surface,
+    field: Field,
+    (cells, has_states): (&Cells, bool),
+    palette: &Palette,
+    lines: Option<Color>,
+) {
+    let ((mut raster, visible, hidden), size) = (field.raster(cells, has_states, surface), field.view.pixels as usize);
     let mut line = vec![0; visible.width as usize + 2 * size + 4];
     let (mut above, mut bold) = (vec![0; visible.width as usize], vec![0; visible.width as usize]);
     for (y, row) in (hidden[1]..).zip(surface.rows(visible)) {
@@ -129,7 +138,7 @@ fn embolden(dots: &[u8], above: &mut [u8], bold: &mut [u8]) {
     bold.iter_mut().zip(above).for_each(|(bold, spread)| *bold = (*bold).max(*spread));
 }
 
-fn colour_dots(shades: &[u8], palette: &[Color; 256], pixels: &mut [Color]) {
+fn colour_dots(shades: &[u8], palette: &Palette, pixels: &mut [Color]) {
     let ((shades, last_shades), (pixels, last_pixels)) = (shades.as_chunks::<16>(), pixels.as_chunks_mut::<16>());
     for (shades, pixels) in shades.iter().zip(pixels) {
         if *shades == [0; 16] {
@@ -145,13 +154,14 @@ fn colour_dots(shades: &[u8], palette: &[Color; 256], pixels: &mut [Color]) {
 pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: &Cells, color: Color, solid: bool) {
     let thickness = (field.view.pixels as i32 / 5).clamp(1, 6);
     if let Some(hexagons) = field.hexagons(surface) {
-        let (ours, theirs) = (field.dots(&hexagons, cells), field.dots(&hexagons, others));
+        let (ours, theirs) = (field.dots(&hexagons, cells, false), field.dots(&hexagons, others, false));
         return hexagons.paint(surface, thickness as usize, |pixel, dot, around| match () {
             () if ours[dot] == 0 || theirs[dot] != 0 || (solid && around == [dot; 4]) => pixel,
             () => mix(pixel, color, if solid { 255 } else { 150 }),
         });
     }
-    let ((mut ours, visible, hidden), (mut theirs, ..)) = (field.raster(cells, surface), field.raster(others, surface));
+    let ((mut ours, visible, hidden), (mut theirs, ..)) =
+        (field.raster(cells, false, surface), field.raster(others, false, surface));
     let (size, clip) = (field.view.pixels as i32, surface.area());
     let inner = if field.view.pixels >= LINED { size - 1 } else { size };
     surface.set_clip(visible);
@@ -173,7 +183,7 @@ pub fn draw_changes(surface: &mut Surface, field: Field, cells: &Cells, others: 
 /// Tints and frames a rectangle of cells.
 pub fn draw_rect(surface: &mut Surface, field: Field, rect: &Rect, color: Color) {
     if let Some(hexagons) = field.hexagons(surface) {
-        let inside = field.dots(&hexagons, &Cells::filled(rect));
+        let inside = field.dots(&hexagons, &Cells::filled(rect), false);
         return hexagons.paint(surface, 1, |pixel, dot, around| match () {
             () if inside[dot] == 0 => pixel,
             () => mix(pixel, color, if around.iter().any(|&other| inside[other] == 0) { 255 } else { 48 }),

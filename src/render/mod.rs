@@ -6,6 +6,7 @@ mod field;
 mod font;
 pub mod graph;
 mod hexagons;
+pub mod palette;
 pub mod panel;
 pub mod picture;
 mod raster;

@@ -83,12 +83,13 @@ pub fn save_gif(
         for strips in frames {
             // A byte for each pixel, and what those are compressed to.
             foresee(usize::from(width) * usize::from(height) / 4 * 5);
-            // A frame has fewer than 256 colours: the shades, the lines and the outside.
+            // With nearly 256 states, the lines and the outside may be too many colours. The last then serves for the rest.
             let (mut indices, mut palette, mut buffer) = (AHashMap::new(), Vec::new(), Vec::new());
             for strip in strips? {
                 for run in strip.chunk_by(|a, b| a == b) {
                     let index = *indices.entry(run[0]).or_insert_with(|| {
                         palette.extend(rgb(&run[0]));
+                        palette.truncate(3 * 256);
                         (palette.len() / 3 - 1) as u8
                     });
                     buffer.resize(buffer.len() + run.len(), index);

@@ -9,8 +9,39 @@ use crate::pattern::{Cells, LEAF_LEVEL, Node};
 /// Rows are produced this many at a time, so that they are still in the cache when they are coloured.
 const BAND: usize = 32;
 
-/// Gives the shades of a view row by row: 0 for no life, 255 for a live cell.
+/// Gives the dots of a view row by row: their shades, or their states.
 pub struct Raster {
+    /// The root's plane, and for states the others too.
+    planes: Vec<Shades>,
+    /// The latest row of states; `None` for shades.
+    states: Option<Vec<u8>>,
+}
+
+impl Raster {
+    /// A view of `size` dots of 2^`shift` cells, from the dot `first` on.
+    pub fn new(cells: &Cells, has_states: bool, shift: u32, first: [BigInt; 2], size: (usize, usize)) -> Self {
+        let planes = 0..=if has_states { cells.upper.len() } else { 0 };
+        let planes = planes.map(|plane| Shades::new(&cells.plane(plane), shift, first.clone(), size)).collect();
+        Self { planes, states: has_states.then(|| vec![0; size.0]) }
+    }
+
+    /// One row of the view. A dot of many cells gets the bits of state that about all of them have.
+    pub fn row(&mut self, y: usize) -> &[u8] {
+        let (root, upper) = self.planes.split_first_mut().expect("there is always the root's plane");
+        let shades = root.row(y);
+        let Some(states) = &mut self.states else { return shades };
+        states.iter_mut().zip(shades).for_each(|(state, &shade)| *state = shade.min(1));
+        for (bit, plane) in upper.iter_mut().enumerate() {
+            for ((state, &all), &own) in states.iter_mut().zip(shades).zip(plane.row(y)) {
+                *state = state.saturating_add(u8::from(own >= all.max(1)) << bit);
+            }
+        }
+        states
+    }
+}
+
+/// Gives the shades of one plane row by row: 0 for no life, 255 for a live cell.
+struct Shades {
     shift: u32,
     /// The 2×2 nodes under the view, each 2^`span` dots wide.
     block: [Node; 4],
@@ -26,9 +57,8 @@ pub struct Raster {
     loaded: Option<usize>,
 }
 
-impl Raster {
-    /// A view of `size` dots of 2^`shift` cells, from the dot `first` on.
-    pub fn new(cells: &Cells, shift: u32, first: [BigInt; 2], (width, height): (usize, usize)) -> Self {
+impl Shades {
+    fn new(cells: &Cells, shift: u32, first: [BigInt; 2], (width, height): (usize, usize)) -> Self {
         let span = width.max(height).max(BAND).next_power_of_two().ilog2();
         let [x, y] = [&first[0] - (&cells.x >> shift), &first[1] - (&cells.y >> shift)];
         let block = cells.block_at(shift + span, &(&x << shift), &(&y << shift));
@@ -37,8 +67,7 @@ impl Raster {
         Self { shift, block, span, left, top, width, band: vec![0; stride * BAND], stride, loaded: None }
     }
 
-    /// The shades of one row of the view.
-    pub fn row(&mut self, y: usize) -> &[u8] {
+    fn row(&mut self, y: usize) -> &[u8] {
         let y = self.top + y;
         let band_top = y / BAND * BAND;
         if self.loaded != Some(band_top) {

@@ -1,6 +1,6 @@
 //! Alan Hensel's letters for the arrangements of a cell's neighbours, up to rotation and reflection.
 
-use super::CENTRE;
+use super::{CENTRE, HEXAGONAL, MOORE};
 
 /// One arrangement for each letter, with one to four neighbours. Five to seven are their negatives.
 #[allow(clippy::unusual_byte_groupings)] // a group is a row of three cells
@@ -48,12 +48,27 @@ fn shapes(count: usize) -> &'static [(char, usize)] {
 }
 
 /// The letters that exist for this many neighbours, in alphabetical order.
-pub fn letters(count: usize) -> impl Iterator<Item = char> {
-    shapes(count).iter().map(|&(letter, _)| letter)
+pub fn letters(count: usize, neighbourhood: usize) -> impl Iterator<Item = char> {
+    let on_squares = shapes(count).iter().map(|&(letter, _)| letter).filter(move |_| neighbourhood == MOORE);
+    on_squares.chain("mop".chars().filter(move |_| neighbourhood == HEXAGONAL && (2..=4).contains(&count)))
 }
 
-/// The letter of a neighbourhood; none for zero or eight neighbours.
-pub fn letter(cells: usize) -> Option<char> {
+/// Paul Callahan's letters for hexagons: o if the live neighbours are side by side, p if they are evenly spread, else m.
+fn hexagonal_letter(cells: usize) -> Option<char> {
+    let ring = [7, 3, 0, 1, 5, 8].iter().fold(0, |ring, bit| ring << 1 | cells >> bit & 1);
+    let turned = |steps: usize| (ring << steps | ring >> (6 - steps)) & 63;
+    (2..=4).contains(&ring.count_ones()).then(|| match () {
+        () if (ring ^ turned(1)).count_ones() == 2 => 'o',
+        () if ring == turned(2) || ring == turned(3) => 'p',
+        () => 'm',
+    })
+}
+
+/// The letter of a neighbourhood; none if its count has no others.
+pub fn letter(cells: usize, neighbourhood: usize) -> Option<char> {
+    if neighbourhood != MOORE {
+        return hexagonal_letter(cells).filter(|_| neighbourhood == HEXAGONAL);
+    }
     let count = (cells & !CENTRE).count_ones() as usize;
     let mut shape = if count > 4 { !cells } else { cells } & 511 & !CENTRE;
     // Mirroring and transposing in turn visits all eight symmetries.
@@ -70,6 +85,21 @@ pub fn letter(cells: usize) -> Option<char> {
 #[test]
 fn every_neighbourhood_has_a_letter() {
     for cells in 0..512 {
-        assert_eq!(letter(cells).is_some(), !(cells & !CENTRE).count_ones().is_multiple_of(8));
+        assert_eq!(letter(cells, MOORE).is_some(), !(cells & !CENTRE).count_ones().is_multiple_of(8));
     }
+}
+
+#[test]
+fn hexagonal_letters_have_their_numbers_of_arrangements() {
+    let count = |live: u32, wanted: char| {
+        (0..512)
+            .filter(|cells| {
+                cells & !HEXAGONAL == 0 && cells.count_ones() == live && letter(*cells, HEXAGONAL) == Some(wanted)
+            })
+            .count()
+    };
+    assert_eq!(
+        [2, 3, 4].map(|live| ['o', 'm', 'p'].map(|letter| count(live, letter))),
+        [[6, 6, 3], [6, 12, 2], [6, 6, 3]]
+    );
 }

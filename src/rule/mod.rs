@@ -1,20 +1,46 @@
 //! Rules and edges, as plain data.
 
+mod diagram;
+mod family;
+pub mod file;
+mod find;
 mod grid;
 mod hensel;
 mod names;
 mod notation;
+mod range;
+mod transitions;
+mod tree;
 
 use std::fmt;
 use std::str::FromStr;
+use std::sync::Arc;
 
+pub use family::{Family, WALL};
+pub use find::Places;
 pub use grid::{Edges, Grid};
-pub use names::NAMED;
+pub use names::{MANY_STATES, NAMED};
+pub use range::{Counts, Range};
+pub use tree::Tree;
 
 use crate::error::{Error, Fault, excerpt};
 
 /// The bit of the cell itself in a neighbourhood. Bits follow reading order, from NW = 256 to SE = 1.
 pub const CENTRE: usize = 16;
+/// The bits of its neighbours: all eight; without the north-east and south-west corners; without any corner.
+const MOORE: usize = 0o757;
+const HEXAGONAL: usize = 0o653;
+const VON_NEUMANN: usize = 0o252;
+
+/// The grid that a rule's text ends in, if that can be read.
+pub fn grid_of(text: &str) -> Option<Grid> {
+    grid::parse(text.split_once(':')?.1).ok()?
+}
+
+/// Checks a number of states.
+fn state_count(states: u32) -> Result<u16, Fault> {
+    if (2..=256).contains(&states) { Ok(states as u16) } else { Err(Fault::StateCount) }
+}
 
 /// The next state of a cell for each of the 512 neighbourhoods.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -33,7 +59,7 @@ impl Table {
 
     /// The neighbour counts for birth and for survival, as bit sets, if only the count matters.
     pub fn counts(&self) -> Option<[u16; 2]> {
-        self.counts_over(511 & !CENTRE)
+        self.counts_over(MOORE)
     }
 
     /// The same, when only the cells of this mask are neighbours.
@@ -57,7 +83,13 @@ impl Table {
 /// ```
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Rule {
+    /// Births and deaths, where the family goes by a table.
     pub(crate) table: Table,
+    /// The bits of a neighbourhood that are the middle cell's neighbours.
+    pub(crate) neighbours: usize,
+    pub(crate) family: Family,
+    /// The file that it was read from.
+    pub(crate) file: Option<Arc<file::RuleFile>>,
     /// The canonical spelling, without the grid.
     pub(crate) notation: String,
     /// `None` is the infinite plane.
@@ -65,6 +97,73 @@ pub struct Rule {
 }
 
 impl Rule {
+    /// The number of states that a cell can be in, from 2 to 256.
+    pub fn states(&self) -> u32 {
+        self.family.states().into()
+    }
+
+    /// The rule and grid of a text that needs no looking for.
+    pub(crate) fn spelled(text: &str) -> Option<Self> {
+        notation::parse(text.split(':').next()?.trim()).ok().and_then(|_| text.parse().ok())
+    }
+
+    /// The built-in rule of many states with this name.
+    pub(crate) fn built_in(name: &str) -> Option<Self> {
+        names::of_many_states(name)
+    }
+
+    /// Whether it has two states and looks one cell far, as Life does.
+    pub(crate) fn is_binary(&self) -> bool {
+        self.family == Family::Life
+    }
+
+    /// Whether cells go the same way under both, whatever marks they leave.
+    pub(crate) fn acts_like(&self, other: &Self) -> bool {
+        let (ours, theirs) = (self.unmarked(), other.unmarked());
+        (ours.table, ours.family) == (theirs.table, theirs.family)
+    }
+
+    /// A History or Super rule without its marks; any other as it is.
+    pub(crate) fn unmarked(&self) -> Self {
+        if self.family.has_marks() { self.in_family(Family::Life) } else { self.clone() }
+    }
+
+    /// The two-state rule that a command works with, or else why it cannot.
+    pub(crate) fn for_command(&self, command: &'static str) -> Result<Self, Fault> {
+        Some(self.unmarked())
+            .filter(Self::is_binary)
+            .ok_or_else(|| Fault::NeedsTwoStates { command, rule: excerpt(&self.notation) })
+    }
+
+    /// The History form of a two-state rule, if it has one.
+    pub(crate) fn with_history(&self) -> Option<Self> {
+        let is_spelled = self.notation.starts_with(['B', 'M']) && self.file.is_none();
+        (self.is_binary() && is_spelled && !self.table.next(0)).then(|| self.in_family(Family::History))
+    }
+
+    /// The same table with other states. Both families are Life, or are named by an ending.
+    fn in_family(&self, family: Family) -> Self {
+        let ending = |family: &Family| {
+            Family::SUFFIXED.iter().find(|(known, _)| known == family).map_or("", |&(_, ending)| ending)
+        };
+        let notation =
+            match (self.notation.strip_suffix(ending(&self.family)).unwrap_or(&self.notation), ending(&family)) {
+                ("Life", "") => "B3/S23".into(),
+                ("B3/S23", ending) if !ending.is_empty() => format!("Life{ending}"),
+                (plain, ending) => format!("{plain}{ending}"),
+            };
+        Self { family, notation, ..self.clone() }
+    }
+
+    /// Larger than Life runs only on a finite plane or torus that is as wide as its neighbourhood, as in Golly.
+    pub(crate) fn on_its_grid(self) -> Result<Self, Fault> {
+        let (Family::Range(range), Some(grid)) = (&self.family, self.grid) else { return Ok(self) };
+        let [width, height] = range.reach().map(|reach| 2 * reach as u32);
+        let is_allowed = matches!(grid.edges, Edges::Dead | Edges::Torus);
+        let grid = Grid { width: grid.width.max(width), height: grid.height.max(height), ..grid };
+        if is_allowed { Ok(self.on(Some(grid))) } else { Err(Fault::RangeOnOddGrid) }
+    }
+
     /// The same rule on another grid.
     pub(crate) fn on(&self, grid: Option<Grid>) -> Self {
         Self { grid, ..self.clone() }
@@ -82,18 +181,9 @@ impl Rule {
         }
     }
 
-    /// The bits of a neighbourhood that are the middle cell's neighbours.
-    pub(crate) fn neighbours(&self) -> usize {
-        match self.notation.chars().last().filter(|_| !self.notation.starts_with("MAP")) {
-            Some('H') => 0b110_101_011,
-            Some('V') => 0b010_101_010,
-            _ => 0b111_101_111,
-        }
-    }
-
     /// The neighbour counts for birth and for survival, as bit sets, if nothing else matters.
     pub(crate) fn counts(&self) -> Option<[u16; 2]> {
-        self.table.counts_over(self.neighbours())
+        self.table.counts_over(self.neighbours).filter(|_| self.family.has_table())
     }
 
     /// The spelling of the rule with the same neighbours and other counts.
@@ -101,29 +191,40 @@ impl Rule {
         let [birth, survival] = counts.map(|set| {
             ('0'..='8').zip(0..).filter(|(_, count)| set >> count & 1 == 1).map(|(digit, _)| digit).collect::<String>()
         });
-        let suffix = self.notation.chars().last().filter(|_| self.neighbours().count_ones() < 8);
-        format!("B{birth}/S{survival}{}", String::from_iter(suffix))
+        let plain =
+            notation::spelled(&birth, &survival, self.neighbours, self.family.decays().then(|| self.family.states()));
+        plain + Family::SUFFIXED.iter().find(|(family, _)| *family == self.family).map_or("", |(_, ending)| ending)
     }
 
     /// Its spelling, and its name if it has one but Life.
     pub(crate) fn title(&self) -> String {
-        let name = NAMED.iter().skip(1).find(|(_, notation)| *notation == self.notation);
+        let name = NAMED[1..]
+            .iter()
+            .chain(MANY_STATES)
+            .find(|(_, notation)| *notation == self.notation && self.file.is_none());
         excerpt(&self.notation) + &name.map(|(name, _)| format!(" ({name})")).unwrap_or_default()
     }
 
     /// Whether its cells are hexagons.
     pub(crate) fn is_hexagonal(&self) -> bool {
-        self.neighbours() == 0b110_101_011
+        if let Family::Range(range) = &self.family { range.is_hexagonal } else { self.neighbours == HEXAGONAL }
     }
 
     /// A warning, if Golly may give other cells.
     pub(crate) fn caveat(&self) -> Option<Fault> {
-        self.notation.strip_prefix("MAP").filter(|data| data.len() == 22).map(|_| Fault::HexagonalMap)
+        self.notation
+            .strip_prefix("MAP")
+            .filter(|data| data.len() == 22 && self.file.is_none())
+            .map(|_| Fault::HexagonalMap)
     }
 
     /// Whether even and odd generations step differently.
     pub(crate) fn alternates(&self) -> bool {
-        self.table.next(0) && !self.table.next(511)
+        if let Family::Range(range) = &self.family {
+            range.alternates()
+        } else {
+            self.table.next(0) && !self.table.next(511)
+        }
     }
 }
 
@@ -131,19 +232,16 @@ impl Rule {
 impl Default for Rule {
     fn default() -> Self {
         let table = Table::from_fn(|cells| cells.count_ones() == 3 || (cells.count_ones() == 4 && cells & CENTRE != 0));
-        Self { table, notation: "B3/S23".into(), grid: None }
+        Self { table, neighbours: MOORE, family: Family::Life, file: None, notation: "B3/S23".into(), grid: None }
     }
 }
 
+/// A name that is no notation is looked for in the folders that docs/rules.md lists.
 impl FromStr for Rule {
     type Err = Error;
 
     fn from_str(text: &str) -> Result<Self, Error> {
-        let refuse = |fault| Error::rule(text.trim(), fault);
-        let (body, suffix) = text.split_once(':').map_or((text, None), |(body, suffix)| (body, Some(suffix)));
-        let (table, notation) = notation::parse(body.trim()).map_err(refuse)?;
-        let grid = suffix.map(grid::parse).transpose().map_err(refuse)?.flatten();
-        Ok(Self { table, notation, grid })
+        Places::default().rule(text, None)
     }
 }
 
@@ -177,6 +275,14 @@ mod tests {
             ("B3/S23:T30+28,20", &["B3/S23:T30-2,20"]),
             ("B3/S23:T0,20", &["B3/S23:t0,20"]),
             ("B3/S23:S30", &["B3/S23:s30,30"]),
+            ("345/2/4", &["B2/S345/4", "B2/S345/C4", "b2/s345/g4", "g4b2s345", "Star Wars"]),
+            ("/2/3H", &["B2/S/3H", "B2/SH/3", "g3b2sh"]),
+            ("B2o/S2m34H", &["B2-mp/S2m3omp4H"]),
+            ("LifeHistory", &["B3/S23History", "lifehistory", "23/3history"]),
+            ("B36/S23Super:T9,9", &["HighLifeSuper:T9"]),
+            ("R5,C0,M1,S34..58,B34..45,NM", &["5,34,45,34,58", "r5,c2,m1,s34..58,b34..45,nm", "Bosco's Rule"]),
+            ("R2,C3,S0,4-7,B3,N+:T4,9", &["R2,C3,S4-5,0,6,7,B3,N+:T1,9"]),
+            ("W110", &["w110"]),
         ];
         for (canonical, spellings) in cases {
             for text in spellings {
@@ -189,21 +295,27 @@ mod tests {
     }
 
     #[test]
-    fn other_families_are_refused_by_name() {
+    fn what_is_no_rule_is_refused_with_its_cause() {
         let cases = [
-            ("345/2/4", "Generations"),
-            ("B2/S345/C4", "Generations"),
-            ("g4b2s345", "Generations"),
-            ("Brian's Brain", "Generations"),
-            ("R5,C0,M1,S34..58,B34..45,NM", "Larger than Life"),
-            ("5,34,45,34,58", "Larger than Life"),
-            ("WireWorld", "rule table"),
+            ("345/2/257", "256"),
+            ("23/03/3", "empty space"),
+            ("B03/S23History", "empty space"),
+            ("W31", "even"),
+            ("R501,C0,S1,B1", "500"),
+            ("R1,C0,S9,B1", "at most 8"),
+            ("R1,C0,S1,B1,NW123", "9"),
+            ("R1,C0,S1,B1,NZ", "shape"),
+            ("R1,C0,S1,B1:K9*,9", ":P"),
+            ("JvN29", "table"),
+            ("NoSuchRule", "NoSuchRule.rule"),
+            ("../secret", "B3/S23"),
             ("B3/S23:K0,20", "infinite one way"),
             ("B3/S23:T0+1,20", "infinite one way"),
             ("B3/S23:T30+1,20+2", "one shift"),
             ("B3/S23:K30*,20*", "one twist"),
             ("B7/S2H", "at most 6"),
-            ("B2a/S2H", "letters"),
+            ("B2a/S2H", "2a"),
+            ("B2a/S2V", "letters"),
             ("B1k/S", "1k"),
             ("B9/S23", "at most 8"),
             ("MAPAAAA", "86, 22 or 6"),

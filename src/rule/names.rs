@@ -1,6 +1,8 @@
 //! Rules that are known by a name.
 
-/// Each rule by its usual name, the best known first.
+use super::{Rule, file, notation};
+
+/// Each rule of two states by its usual name, the best known first.
 pub const NAMED: &[(&str, &str)] = &[
     ("Life", "B3/S23"),
     ("HighLife", "B36/S23"),
@@ -94,21 +96,72 @@ const OTHER_NAMES: &[(&str, &str)] = &[
     ("Pulsarlife", "B3/S238"),
     ("Replicator2", "B1357/S02468"),
     ("Vote 4/5", "B4678/S35678"),
-    ("Brian's Brain", "/2/3"),
-    ("Star Wars", "345/2/4"),
-    ("Bugs", "R5,C0,M1,S34..58,B34..45,NM"),
 ];
 
-/// The notation of the rule of this name, whatever its case, spaces and punctuation.
+/// The rules of other families. A rule file of the same name comes first.
+pub const MANY_STATES: &[(&str, &str)] = &[
+    ("Brian's Brain", "/2/3"),
+    ("Star Wars", "345/2/4"),
+    ("WireWorld", "WireWorld"),
+    ("Langton's Ant", "Langtons-Ant"),
+    ("Bosco's Rule", BOSCO),
+    ("LifeHistory", "LifeHistory"),
+    ("Banners", "2367/3457/5"),
+    ("Bloomerang", "234/34678/24"),
+    ("Brain 6", "6/246/3"),
+    ("Burst", "0235678/3468/9"),
+    ("Caterpillars", "124567/378/4"),
+    ("Cooties", "23/2/8"),
+    ("Ebb and Flow", "012478/36/18"),
+    ("Faders", "2/2/25"),
+    ("Fireworks", "2/13/21"),
+    ("Frogs", "12/34/3"),
+    ("Lava", "12345/45678/8"),
+    ("Lines", "012345/458/3"),
+    ("Nova", "45678/2478/25"),
+    ("Prairie on Fire", "345/34/6"),
+    ("Spirals", "2/234/5"),
+    ("Sticks", "3456/2/6"),
+    ("Swirl", "23/34/8"),
+    ("Transers", "345/26/5"),
+    ("Xtasy", "1456/2356/16"),
+    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
+    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
+];
+
+const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
+
+const FILES: [(&str, &str); 2] = [
+    ("WireWorld", include_str!("../../patterns/rules/WireWorld.rule")),
+    ("Langtons-Ant", include_str!("../../patterns/rules/Langtons-Ant.rule")),
+];
+
+/// The notation for a name, whatever its case, spaces and punctuation.
+fn look_up(name: &str, lists: [&[(&str, &'static str)]; 2]) -> Option<&'static str> {
+    let letters = |name| str::chars(name).filter(|c| c.is_alphanumeric()).map(|c| c.to_ascii_lowercase());
+    lists.into_iter().flatten().find(|(known, _)| letters(known).eq(letters(name))).map(|(_, notation)| *notation)
+}
+
+/// The notation of the two-state rule of this name.
 pub fn notation(name: &str) -> Option<&'static str> {
-    let letters = |name: &str| name.chars().filter(|c| c.is_alphanumeric()).collect::<String>().to_ascii_lowercase();
-    let key = letters(name);
-    NAMED.iter().chain(OTHER_NAMES).find(|(known, _)| letters(known) == key).map(|(_, notation)| *notation)
+    look_up(name, [NAMED, OTHER_NAMES])
+}
+
+/// The built-in rule of this name in another family.
+pub fn of_many_states(name: &str) -> Option<Rule> {
+    let spelling = look_up(name, [MANY_STATES, &[("Bosco", BOSCO), ("Bugs", BOSCO)]])?;
+    match FILES.iter().find(|(name, _)| *name == spelling) {
+        Some((name, text)) => file::parse(name, text, name, 1).ok(),
+        None => notation::parse(spelling).ok(),
+    }
 }
 
 #[test]
 fn every_name_gives_its_rule() {
     for (name, notation) in NAMED {
-        assert_eq!(name.parse::<super::Rule>().unwrap(), notation.parse().unwrap(), "{name}");
+        assert_eq!(name.parse::<Rule>().unwrap(), notation.parse().unwrap(), "{name}");
+    }
+    for (name, notation) in MANY_STATES {
+        assert_eq!(of_many_states(name).expect(name).notation, *notation);
     }
 }

@@ -68,7 +68,10 @@ impl Display {
     /// What has happened since the last call.
     pub fn events(&mut self, has_drawing: bool) -> Vec<Event> {
         self.window.update();
+        // On X11 the mouse comes apart from the keys, which act where the pointer has got to.
+        let keys = signal::take();
         self.link.poll(has_drawing);
+        signal::send(keys);
         signal::send((!self.window.is_open()).then_some(Signal::Close));
         let (signals, size) = (signal::take(), self.link.size(&self.window));
         let mut events = Vec::from_iter(signals.contains(&Signal::Screen).then(|| Event::Screen(self.link.screen())));

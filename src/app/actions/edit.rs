@@ -9,7 +9,7 @@ use crate::app::{App, Panel, Play, Question};
 use crate::control::stage;
 use crate::error::Fault;
 use crate::pattern::{Cells, Pattern};
-use crate::rule::{Edges, Grid, Rule};
+use crate::rule::{Edges, Grid, Places, Rule};
 
 impl App {
     /// Changes the present, as part of the latest undo step.
@@ -119,15 +119,34 @@ impl App {
 
     /// A rule that names no grid stays on the present one.
     pub(super) fn typed_rule(&mut self, text: &str) -> Result<(), String> {
-        let rule = text.parse::<Rule>().map_err(|error| Fault::from(error).shown(self.chrome.language))?;
+        let rule = self.places().rule_or_file(text).map_err(|error| Fault::from(error).shown(self.chrome.language))?;
         self.offer_rule(if text.contains(':') { rule } else { rule.on(self.pattern().rule.grid) });
         Ok(())
     }
 
-    /// Takes a rule, or first asks if it would lose cells.
+    /// Where a rule that is named is looked for.
+    pub(in crate::app) fn places(&self) -> Places {
+        let places = Places { current: Some(self.pattern().rule.clone()), ..self.settings().places() };
+        self.editor.document.file.as_ref().map_or(places.clone(), |file| places.beside(file))
+    }
+
+    /// A trail alone is dropped with no question, since that is what was asked.
+    pub(super) fn toggle_trail(&mut self) {
+        let (pattern, plain) = (self.pattern(), self.pattern().rule.unmarked());
+        match pattern.rule.with_history() {
+            Some(rule) => self.offer_rule(rule),
+            None if !pattern.rule.family.has_marks() => {
+                tell!(self, "This rule has no form with a trail", "Cette règle n'a pas de forme à traînée")
+            }
+            None if pattern.lost_under(&plain).0 == [2] => self.change_rule(plain.clone(), pattern.cells_under(&plain)),
+            None => self.offer_rule(plain),
+        }
+    }
+
+    /// Takes a rule, or first asks if it would lose cells or states.
     pub(super) fn offer_rule(&mut self, rule: Rule) {
-        let cells = self.editor.cells_on(rule.grid);
-        if cells.population() != self.editor.now().population {
+        let cells = self.editor.cells_for(&rule);
+        if cells.population() != self.pattern().cells.population() || !self.pattern().lost_under(&rule).0.is_empty() {
             self.pause();
             self.show(Some(Panel::Question(Question::Cut(rule, cells))));
         } else if rule != self.pattern().rule {

@@ -97,7 +97,7 @@ impl App {
             Purpose::Open if self.has_drawing() => return self.perform(Command::OpenFile(path)),
             Purpose::Open => return self.open_file(path, typed),
             Purpose::Folder => {
-                self.files.browse(&path);
+                self.files.browse(&path, self.setup.settings.places());
                 return self.show(Some(Panel::Library { filter: Entry::default(), shows_folder: true }));
             }
             Purpose::Save => None,
@@ -127,8 +127,8 @@ impl App {
 
     pub(super) fn open_file(&mut self, path: PathBuf, typed: Option<String>) {
         (self.files.last, self.files.last_saved) = (Some(path.clone()), None);
-        let file = Some(path.clone());
-        self.open(move || Pattern::load(&path), file, typed);
+        let (file, places) = (Some(path.clone()), self.settings().places());
+        self.open(move || Pattern::load_in(&path, &places), file, typed);
     }
 
     /// A built-in pattern runs on if the last one was running.

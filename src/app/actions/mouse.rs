@@ -62,10 +62,11 @@ impl App {
             }
             _ if is_inside.is_some() => self.select(None),
             _ => self.hovered_cell().into_iter().for_each(|cell| {
-                let alive = !self.pattern().cells.get(&cell.0, &cell.1);
+                let pen = self.pointer.pen_for(&self.pattern().rule);
+                let state = if self.pattern().cells.state(&cell.0, &cell.1) == pen { 0 } else { pen };
                 self.editor.remember();
-                self.stroke(&cell, &cell, alive);
-                self.pointer.drag = Some(Drag::Draw(cell, alive));
+                self.stroke(&cell, &cell, state);
+                self.pointer.drag = Some(Drag::Draw(cell, state));
             }),
         }
     }
@@ -83,11 +84,11 @@ impl App {
                 let corner = corner.clone();
                 self.select(self.on_grid(self.dot(&corner).joined(&self.dot(&self.view.cell_near(at)))));
             }
-            Some(Drag::Draw(last, alive)) if self.view.port.shift == 0 => {
-                let (cell, alive) = (self.view.port.cell_at(at), *alive);
+            Some(Drag::Draw(last, state)) if self.view.port.shift == 0 => {
+                let (cell, state) = (self.view.port.cell_at(at), *state);
                 let last = std::mem::replace(last, cell.clone());
                 if cell != last {
-                    self.stroke(&last, &cell, alive);
+                    self.stroke(&last, &cell, state);
                 }
             }
             Some(Drag::Draw(..)) => self.pointer.drag = None,
@@ -109,9 +110,13 @@ impl App {
     }
 
     /// Sets the visible cells on a line.
-    fn stroke(&mut self, from: &Cell, to: &Cell, alive: bool) {
+    fn stroke(&mut self, from: &Cell, to: &Cell, state: u8) {
         let Some(limit) = self.on_grid(self.view.visible()) else { return };
         let (line, cells) = (line(from, to).cropped(&limit), &self.pattern().cells);
-        self.redraw(self.editor.now().with_cells(if alive { cells.union(&line) } else { cells.without(&line) }));
+        self.redraw(self.editor.now().with_cells(if state > 0 {
+            cells.union(&line.in_state(state))
+        } else {
+            cells.without(&line)
+        }));
     }
 }

@@ -140,6 +140,8 @@ impl App {
             Command::Random => self.randomise(),
             Command::Clear => self.clear(),
             Command::Rule => self.toggle(Panel::Rule(Entry::selected(self.pattern().rule.notation.clone()))),
+            Command::Trail => self.toggle_trail(),
+            Command::Pen(state) => self.pointer.pen = state,
             Command::Edges => self.next_edges(),
             Command::Preview => self.player.preview = self.player.preview.is_none().then(Preview::default),
             Command::Lines => self.chrome.shows_lines ^= true,

@@ -81,7 +81,8 @@ impl App {
             return tell!(self, "The clipboard holds no text", "Le presse-papiers ne contient pas de texte");
         }
         let name = self.chrome.language.pick("clipboard", "presse-papiers");
-        let read = move || Pattern::read_text(&text, name);
+        let places = self.places();
+        let read = move || Pattern::read_text(&text, name, &places);
         if opens {
             self.open(read, None, None)
         } else {
@@ -94,15 +95,17 @@ impl App {
     }
 
     pub(super) fn stamp_file(&mut self, path: PathBuf) {
-        self.delegate(PASTING, move || stage(0, 1, || Pattern::load(&path)), Self::pick_up);
+        let places = self.places();
+        self.delegate(PASTING, move || stage(0, 1, || Pattern::load_in(&path, &places)), Self::pick_up);
     }
 
     fn pick_up(&mut self, pattern: Pattern) {
         self.show(None);
         self.chrome.note = None;
+        let rule = &self.pattern().rule;
         if pattern.cells.is_empty() {
             tell!(self, "That pattern has no cells", "Ce motif n'a aucune cellule");
-        } else if pattern.names_rule && pattern.rule.table != self.pattern().rule.table {
+        } else if pattern.names_rule && !(pattern.rule.acts_like(rule) && pattern.lost_under(rule).0.is_empty()) {
             self.show(Some(Panel::Question(Question::OtherRule(pattern.into()))));
         } else {
             self.hold(&pattern);
@@ -113,7 +116,8 @@ impl App {
     pub(super) fn hold(&mut self, pattern: &Pattern) {
         pattern.warnings.iter().take(1).for_each(|warning| self.chrome.tell(&warning.shown(self.chrome.language)));
         self.select(None);
-        self.editor.ghost = Piece::of(pattern.cells.clone()).map(|piece| piece.centred_on(&Default::default()));
+        self.editor.ghost =
+            Piece::of(pattern.cells_under(&self.pattern().rule)).map(|piece| piece.centred_on(&Default::default()));
     }
 
     /// The ghost where a click would put it: under the pointer, pushed inside the grid.

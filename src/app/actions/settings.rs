@@ -133,10 +133,10 @@ impl App {
         } else {
             now.grid
         };
-        let rule = if new.rule.notation == old.rule.notation { now } else { &new.rule }.on(grid);
+        let rule = if new.rule.on(None) == old.rule.on(None) { now } else { &new.rule }.on(grid);
         if rule != *now {
-            let cells = self.editor.cells_on(grid);
-            let cut = &self.editor.now().population - cells.population();
+            let cells = self.editor.cells_for(&rule);
+            let cut = self.pattern().cells.population() - cells.population();
             if cut.bits() > 0 {
                 let cut = self.chrome.language.number(&cut);
                 tell!(

@@ -95,7 +95,7 @@ pub fn status_line(app: &App) -> String {
 
 fn short_rule(app: &App) -> String {
     let notation = &app.pattern().rule.notation;
-    if notation.len() > 22 { format!("{}…", &notation[..20]) } else { notation.clone() }
+    if notation.len() > 22 { format!("{}…", &notation[..notation.floor_char_boundary(20)]) } else { notation.clone() }
 }
 
 fn edges_in_words(app: &App) -> &'static str {

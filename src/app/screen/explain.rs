@@ -5,7 +5,7 @@ use num_traits::ToPrimitive;
 
 use crate::app::App;
 use crate::language::{Language, say};
-use crate::rule::{CENTRE, Rule};
+use crate::rule::{CENTRE, Family, Rule, WALL};
 
 /// A bit set as "2, 3 or 5".
 fn listed(counts: u16, language: Language) -> Option<String> {
@@ -19,7 +19,64 @@ fn listed(counts: u16, language: Language) -> Option<String> {
 }
 
 pub fn rule_in_words(rule: &Rule, language: Language) -> String {
-    let (name, all) = (rule.title(), rule.neighbours().count_ones());
+    let (name, states, dying) = (rule.title(), rule.states(), rule.states() - 2);
+    let decay = || {
+        say!(
+            language,
+            " Dying takes {dying} more generations, in which the cell is no neighbour and cannot be born.",
+            " Mourir prend {dying} générations de plus, pendant lesquelles la cellule ne compte pas et ne peut pas naître."
+        )
+    };
+    let ending = match &rule.family {
+        Family::Tree(_) => {
+            return say!(
+                language,
+                "Rule {name}: a table gives each cell's next state, of {states}.",
+                "Règle {name} : une table donne l'état suivant de chaque cellule, parmi {states}."
+            );
+        }
+        Family::Range(range) => {
+            let reach = range.reach()[1];
+            let rule = say!(
+                language,
+                "Rule {name}: a cell counts the live cells up to {reach} away. B lists the counts for birth, and S those for survival.",
+                "Règle {name} : une cellule compte les vivantes jusqu'à {reach} cases. B donne les nombres pour naître, et S ceux pour survivre."
+            );
+            return if dying > 0 { rule + &decay() } else { rule };
+        }
+        Family::Life => String::new(),
+        Family::Generations(_) => decay(),
+        Family::History | Family::Super => say!(
+            language,
+            " Odd states are alive; even ones are trails, marks and walls.",
+            " Les états impairs sont vivants ; les autres sont des traînées, des marques et des murs."
+        ),
+        Family::Investigator => say!(
+            language,
+            " States past 1 are fixed cells that kill, breed or count.",
+            " Les états après 1 sont des cellules fixes qui tuent, font naître ou comptent."
+        ),
+    };
+    table_in_words(rule, language) + &ending
+}
+
+/// A state's number, and its name if it has one.
+pub fn state_in_words(rule: &Rule, state: u8, language: Language) -> String {
+    let name = match (&rule.family, state) {
+        (Family::Tree(_), _) => rule.file.as_ref().and_then(|file| file.names[usize::from(state)].as_deref()),
+        (_, 0) => Some(language.pick("dead", "morte")),
+        (family, 2..) if family.decays() => Some(language.pick("dying", "mourante")),
+        (Family::Investigator, 2..) => None,
+        (_, 2 | 10 | 12) => Some(language.pick("trail", "traînée")),
+        (_, WALL) => Some(language.pick("wall", "mur")),
+        _ if state % 2 == 0 => Some(language.pick("mark", "marque")),
+        _ => Some(language.pick("alive", "vivante")),
+    };
+    say!(language, "State {state}", "État {state}") + &name.map(|name| format!(" ({name})")).unwrap_or_default()
+}
+
+fn table_in_words(rule: &Rule, language: Language) -> String {
+    let (name, all) = (rule.title(), rule.neighbours.count_ones());
     let Some([born, survives]) = rule.counts() else {
         return say!(
             language,
@@ -64,9 +121,12 @@ fn is_alive_beside(app: &App, (x, y): &(BigInt, BigInt), right: i64, down: i64) 
 
 pub fn fate_in_words(app: &App, cell: &(BigInt, BigInt)) -> String {
     let (language, pattern, rule) = (app.chrome.language, app.pattern(), &app.pattern().rule);
+    if !rule.is_binary() {
+        return state_in_words(rule, pattern.cells.state(&cell.0, &cell.1), language);
+    }
     let bit = |at: i64| usize::from(is_alive_beside(app, cell, at % 3 - 1, at / 3 - 1) == Some(true)) << (8 - at);
     let cells: usize = (0..9).map(bit).sum();
-    let count = (cells & rule.neighbours()).count_ones();
+    let count = (cells & rule.neighbours).count_ones();
     // Under B0 the cells on show are those that differ from the background, and the counts are not about them.
     let survives = rule.counts().filter(|_| !rule.table.next(0)).map_or(0, |[_, survives]| survives);
     let (english, french) =

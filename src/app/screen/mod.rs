@@ -39,9 +39,11 @@ pub fn draw(app: &mut App, pixels: &mut [Color]) {
 
     let (bar, (caption, tools), place) = (bar::bar(app), tools::tools(app), tools::place(app));
     let (graph, panel) = (app.chrome.shows_graph.then(|| graph::graph(app)), panels::panel(app));
+    let palette = tools::palette(app);
     let mut ui = Ui::new(surface, &mut app.chrome.font, colors, app.pointer.at);
     graph.iter().for_each(|graph| graph.draw(&mut ui, area));
     place.iter().for_each(|place| ui.label(area, place));
+    palette.iter().for_each(|palette| palette.draw(&mut ui, area));
     ui.strip(area, caption.as_deref(), &tools);
     if let Some(panel) = panel {
         app.chrome.scroll = panel.draw(&mut ui, area, app.chrome.scroll);

@@ -3,7 +3,7 @@
 use super::panels::{Contents, answers};
 use super::{Button, Item};
 use crate::app::{App, Command, Question};
-use crate::error::printable;
+use crate::error::{excerpt, printable};
 use crate::language::say;
 
 pub fn question(app: &App, question: &Question) -> Contents {
@@ -31,8 +31,24 @@ pub fn question(app: &App, question: &Question) -> Contents {
                 Some(Button::new(language.pick("Discard (Delete)", "Jeter (Suppr)"), Command::Discard)),
             ),
         ),
+        Question::Cut(rule, _)
+            if let (states, count) = &app.pattern().lost_under(rule)
+                && !states.is_empty() =>
+        {
+            let (count, name) = (language.number(count), rule.title());
+            let states = excerpt(&states.iter().map(u8::to_string).collect::<Vec<_>>().join(", "));
+            (
+                language.pick("Lose some states?", "Perdre des états ?"),
+                say!(
+                    language,
+                    "{name} has no place for the states {states}. Their {count} cells would become plain dead or live ones.",
+                    "{name} n'a pas les états {states}. Leurs {count} cellules deviendraient simplement mortes ou vivantes."
+                ),
+                answers(app, language.pick("Change the rule", "Changer de règle"), None),
+            )
+        }
         Question::Cut(rule, kept) => {
-            let all = &app.editor.document.now.population;
+            let all = &app.pattern().cells.population();
             let (cut, all) = (language.number(&(all - kept.population().min(all.clone()))), language.number(all));
             let size = rule.grid.map(|grid| grid.sides_in_words().join("×")).unwrap_or_default();
             (

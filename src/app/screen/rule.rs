@@ -6,10 +6,13 @@ use super::{Button, Item};
 use crate::app::entry::Entry;
 use crate::app::{App, Command};
 use crate::language::say;
-use crate::rule::{NAMED, Rule};
+use crate::rule::{MANY_STATES, NAMED, Rule};
+
+/// So many two-state rules come before those of many states.
+const BEST_KNOWN: usize = 7;
 
 pub fn rule(app: &App, entry: &Entry) -> Contents {
-    let (language, typed) = (app.chrome.language, entry.text().parse::<Rule>().ok());
+    let (language, typed) = (app.chrome.language, Rule::spelled(entry.text()).or_else(|| Rule::built_in(entry.text())));
     let head = vec![input(entry, "B36/S23"), answers(app, language.pick("Apply", "Appliquer"), None)];
     let shown = typed.as_ref().unwrap_or(&app.pattern().rule);
     let mut items = Vec::new();
@@ -24,7 +27,7 @@ pub fn rule(app: &App, entry: &Entry) -> Contents {
                 Button::new(count.to_string(), Command::Suggest(shown.spelled_with(toggled)))
                     .lit(counts[list] >> count & 1 == 1)
             };
-            items.push(Item::Choices(title, (0..=shown.neighbours().count_ones()).map(toggle).collect()));
+            items.push(Item::Choices(title, (0..=shown.neighbours.count_ones()).map(toggle).collect()));
         }
     }
     items.push(match (&entry.fault, &typed) {
@@ -42,7 +45,13 @@ pub fn rule(app: &App, entry: &Entry) -> Contents {
         Button::new(name, Command::Suggest(notation.into()))
             .lit(typed.as_ref().is_some_and(|rule| rule.notation == notation))
     };
-    let names: Vec<_> = NAMED.iter().filter(|(name, _)| name.to_lowercase().contains(&filter)).map(button).collect();
+    let names: Vec<_> = NAMED[..BEST_KNOWN]
+        .iter()
+        .chain(MANY_STATES)
+        .chain(&NAMED[BEST_KNOWN..])
+        .filter(|(name, _)| name.to_lowercase().contains(&filter))
+        .map(button)
+        .collect();
     if !names.is_empty() {
         items.extend([Item::Heading(say!(language, "Named rules", "Règles connues")), Item::Buttons(names)]);
     }

@@ -3,8 +3,10 @@
 use num_bigint::BigUint;
 
 use super::Button;
+use super::explain::state_in_words;
 use crate::app::{App, Command};
 use crate::language::say;
+use crate::render::palette::{self, Swatches};
 
 /// The cells of a larger pattern are counted only while it stands still.
 const COUNTED_BYTES: u64 = 1 << 20;
@@ -58,4 +60,19 @@ pub fn place(app: &App) -> Option<String> {
     let (x, y) = app.hovered_cell().filter(|_| !is_obvious)?;
     let [x, y] = [x, y].map(|coordinate| app.chrome.language.signed(&coordinate));
     Some(format!("x {x}   y {y}"))
+}
+
+/// The states to draw in, with their colours, under a rule of more than two; and the one in hand, in words.
+pub fn palette(app: &App) -> Option<Swatches<Command>> {
+    let rule = Some(&app.pattern().rule).filter(|rule| rule.states() > 2 && app.chrome.panel.is_none())?;
+    let (colors, pen) = (palette::states(rule, &app.settings().colors), app.pointer.pen_for(rule));
+    let swatch = |state: u8| (colors[usize::from(state)], Command::Pen(state));
+    let hovered = app.pointer.at.and_then(|at| app.chrome.hotspot_at(at)?.clone());
+    let named = if let Some(Command::Pen(state)) = hovered { state } else { pen };
+    let caption = state_in_words(rule, named.min((rule.states() - 1) as u8), app.chrome.language);
+    Some(Swatches {
+        colors: (1..=(rule.states() - 1) as u8).map(swatch).collect(),
+        chosen: usize::from(pen - 1),
+        caption,
+    })
 }

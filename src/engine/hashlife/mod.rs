@@ -3,7 +3,7 @@
 //! # The algorithm
 //!
 //! A *node* of level k is a square of side 2^k, made of four squares of level k − 1, down to *leaves* of
-//! 32×32 cells. Equal squares are one node, found through a hash table, and named by a `Handle`.
+//! 32×32 cells, or fewer of many states (`planes`). Equal squares are one node, found through a hash table, and named by a `Handle`.
 //!
 //! No influence travels faster than a cell a generation, so a node determines its own centre
 //! 2^(k − 2) generations later. That is its *result*. It takes two half-steps: the results of the nine
@@ -50,6 +50,7 @@ mod memo;
 #[cfg(all(test, not(all(windows, target_env = "gnu"))))]
 mod models;
 mod pass;
+mod planes;
 mod root;
 mod solve;
 mod store;
@@ -113,14 +114,15 @@ pub struct Hashlife {
     tree_bytes: [u64; 2],
     /// The populations of nodes, until they move.
     counted: AHashMap<Handle, u64>,
+    exported: planes::Exported,
 }
 
 impl Hashlife {
     /// Fails if the system has no addresses to spare.
     pub fn new(tools: Arc<Tools>) -> Result<Self> {
         let store = Store::new(tools.limits.memory).ok_or(tools.limits.exceeded())?;
-        let (root, odd, step, epoch, twin, builder, tree_bytes, counted) = Default::default();
-        Ok(Self { tools, store, root, odd, step, epoch, twin, builder, tree_bytes, counted })
+        let (root, odd, step, epoch, twin, builder, tree_bytes, counted, exported) = Default::default();
+        Ok(Self { tools, store, root, odd, step, epoch, twin, builder, tree_bytes, counted, exported })
     }
 
     /// Leaves memory for others, and mends what a cancellation has left undone.
@@ -183,7 +185,7 @@ impl Hashlife {
         self.tools.tally.collections.fetch_add(1, Relaxed);
         self.root.handle = moves.renamed(self.root.handle).expect("the root is always kept");
         self.twin = self.twin.take().and_then(|twin| Some(Twin { handle: moves.renamed(twin.handle)?, ..twin }));
-        self.counted = AHashMap::new();
+        (self.counted, self.exported) = Default::default();
         self.store.reindex(control)
     }
 
@@ -256,7 +258,19 @@ impl Hashlife {
             let pool = tools.workers.pool(is_long && batch == first_batch);
             let budget = if !is_long && threads > 1 { (LONG_STEP / tools.kernel.cost()) as u64 } else { u64::MAX };
             let (pinned, crew) = (Mutex::default(), Crew::new(threads));
-            let pass = Pass { store, tools: &tools, generations, epoch, odd, batch, budget, turn, pinned, crew };
+            let pass = Pass {
+                store,
+                tools: &tools,
+                base_level: tools.leaf_level() + 1,
+                generations,
+                epoch,
+                odd,
+                batch,
+                budget,
+                turn,
+                pinned,
+                crew,
+            };
             match pass.centre(self.root.handle, level, pool) {
                 Ok(centre) => {
                     self.root = self.root.centre(centre);
@@ -287,6 +301,10 @@ impl Engine for Hashlife {
         (self.root, self.odd) = (Root::default(), odd);
         self.prepare(turn)?;
         let root = |handle| Root { handle, level: cells.level, corner: [cells.x.clone(), cells.y.clone()] };
+        if let Some(packing) = self.tools.packing() {
+            let import = planes::Import::new(&cells);
+            return self.change_root(turn, |_, store| import.store(store, packing).map(root));
+        }
         let twin = self.twin.take().filter(|twin| twin.cells.same_frame(&cells));
         match twin.and_then(|twin| Import::new(&cells, Some(&twin), self.store.arena.view()).store(&self.store).ok()) {
             Some(handle) => self.root = root(handle),
@@ -341,6 +359,12 @@ impl Engine for Hashlife {
     }
 
     fn cells(&mut self) -> Cells {
+        if let Some(packing) = self.tools.packing() {
+            let (cells, added) =
+                planes::export(&self.root, self.store.arena.view(), packing, &mut self.exported, &mut self.builder);
+            self.tree_bytes = [added, 0];
+            return cells;
+        }
         let mut root = self.root.clone();
         let wanted =
             self.twin.as_ref().map(|twin| twin.cells.level).filter(|&level| level <= root.level + SPARE_LEVELS);
@@ -360,13 +384,16 @@ impl Engine for Hashlife {
     fn glimpse(&mut self, sight: &Sight) -> Option<(Cells, Option<Rect>)> {
         // The next tree is taken to differ from the last by as much as that one did, or wholly.
         let [whole, added] = self.tree_bytes;
-        if (if added > 0 { added } else { whole }) < QUICK_TREE {
+        if (if added > 0 { added } else { whole }) < QUICK_TREE || self.tools.bytes.is_some() {
             return None;
         }
         Some((glimpse(&self.root, sight, self.store.arena.view(), &mut self.counted)?, self.bounds()))
     }
 
     fn population(&mut self) -> BigUint {
+        if self.tools.bytes.is_some() {
+            return self.cells().population();
+        }
         // A table that is emptied now and then stays small beside the store, and in the cache.
         if self.counted.len() as u64 > (self.tools.limits.memory >> 11).min(1 << 20) {
             self.counted.clear();
@@ -375,7 +402,7 @@ impl Engine for Hashlife {
     }
 
     fn bounds(&mut self) -> Option<Rect> {
-        self.root.bounds(self.store.arena.view())
+        if self.tools.bytes.is_some() { self.cells().bounds() } else { self.root.bounds(self.store.arena.view()) }
     }
 
     fn bytes(&self) -> u64 {

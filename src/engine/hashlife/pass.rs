@@ -65,6 +65,8 @@ pub struct Pass<'a> {
     pub store: &'a Store,
     /// The rule.
     pub tools: &'a Tools,
+    /// The level of a square of four leaves, which the kernel advances directly.
+    pub base_level: u32,
     /// The length of the leap.
     pub generations: &'a BigUint,
     /// The mark of partial results for this length.

@@ -6,12 +6,7 @@ use super::handle::{Handle, Quad};
 use super::memo::Stride;
 use super::pass::{Pass, Stop, Task};
 use super::store::{Full, Worker, lock};
-use crate::pattern::LEAF_LEVEL;
 
-/// The level of a square of four leaves, which the kernel advances directly.
-const BASE_LEVEL: u32 = LEAF_LEVEL + 1;
-/// The generations of a full stride at that level.
-const BASE_STRIDE: u32 = 1 << (BASE_LEVEL - 2);
 /// The squares that go through the kernel together, so that their results are still in the cache when they are interned.
 const KERNEL_BATCH: usize = 128;
 /// The handles that advancing one node needs: the keys and handles of five straddling squares, then nine squares and their results.
@@ -30,12 +25,13 @@ impl Pass<'_> {
         let scratch = &mut &mut list[..];
         let (results, squares) = (carve::<1>(scratch, jobs.len()).as_flattened_mut(), carve::<4>(scratch, jobs.len()));
         squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
-        if task.level == BASE_LEVEL {
-            let lowest_bits = self.generations.iter_u32_digits().next().unwrap_or(0) % BASE_STRIDE;
+        if task.level == self.base_level {
+            let stride = 1 << (task.level - 2);
+            let lowest_bits = self.generations.iter_u32_digits().next().unwrap_or(0) % stride;
             self.advance_leaves(
                 worker,
                 squares,
-                if task.stride == Stride::Full { BASE_STRIDE } else { lowest_bits },
+                if task.stride == Stride::Full { stride } else { lowest_bits },
                 results,
             )?;
         } else {
@@ -64,8 +60,11 @@ impl Pass<'_> {
                 square.map(|leaf| arena.leaf(leaf))
             });
             centres.clear();
-            self.tools.kernel.advance_squares(leaves, generations, self.odd, &mut centres);
-            self.store.intern(worker, &centres, LEAF_LEVEL, results)?;
+            match &self.tools.bytes {
+                None => self.tools.kernel.advance_squares(leaves, generations, self.odd, &mut centres),
+                Some(kernel) => kernel.advance_squares(leaves, generations, &mut centres),
+            }
+            self.store.intern(worker, &centres, self.base_level - 1, results)?;
         }
         worker.leaves = centres;
         Ok(())
@@ -152,7 +151,7 @@ impl Pass<'_> {
         level: u32,
         centres: &mut [Handle],
     ) -> Result<(), Full> {
-        if level == BASE_LEVEL {
+        if level == self.base_level {
             return self.advance_leaves(worker, squares, 0, centres);
         }
         let arena = self.store.arena.view();

@@ -98,6 +98,16 @@ impl Path {
         Ok(CHOSEN.clone()?)
     }
 
+    /// Runs plain loops with this instruction set. `work` must be `#[inline(always)]`, and all that it calls.
+    #[inline(always)]
+    pub(super) fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        match self {
+            Self::Portable => work(),
+            #[cfg(target_arch = "x86_64")]
+            Self::X86 { extension, .. } => extension.vectorised(work),
+        }
+    }
+
     /// Every path that this processor can run, slowest first.
     pub fn available() -> Vec<Self> {
         #[cfg(target_arch = "x86_64")]

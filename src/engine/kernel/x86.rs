@@ -36,6 +36,20 @@ impl Extension {
         // SAFETY: `self` exists only if the processor has the features that the callee enables.
         unsafe { if self.avx512 { with_avx512(kernel, job) } else { with_avx2(kernel, job) } }
     }
+
+    /// Runs plain loops in code built for this extension.
+    pub fn vectorised<T>(self, work: impl FnOnce() -> T) -> T {
+        #[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]
+        fn avx2<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        #[target_feature(enable = "avx512f,avx512bw,avx512dq,popcnt,lzcnt,bmi1,bmi2")]
+        fn avx512<T>(work: impl FnOnce() -> T) -> T {
+            work()
+        }
+        // SAFETY: as for `run`.
+        unsafe { if self.avx512 { avx512(work) } else { avx2(work) } }
+    }
 }
 
 #[target_feature(enable = "avx2,popcnt,lzcnt,bmi1,bmi2")]

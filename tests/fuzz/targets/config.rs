@@ -6,8 +6,7 @@ use vivant::internals::Settings;
 libfuzzer_sys::fuzz_target!(|text: &str| {
     match Settings::parse(text, "fuzz.toml") {
         Ok(settings) => {
-            let (width, height) = settings.field_size(settings.size);
-            assert!(width > 0 && height > 0 && settings.speed > 0.0 && settings.scale > 0.0);
+            assert!(settings.size.0 > 0 && settings.size.1 > 0 && settings.speed > 0.0 && settings.scale > 0.0);
         }
         Err(error) => assert!(error.to_string().starts_with("fuzz.toml")),
     }
