@@ -121,13 +121,9 @@ fn nearest(unknown: &str) -> &'static str {
 }
 
 impl Settings {
-    /// Reads the text of a config. `file` names it in errors.
-    pub fn parse(source: &str, file: &str) -> Result<Self> {
-        Self::parse_in(source, file, Path::new(""), None)
-    }
-
-    /// The same for a config in a folder, from which its paths start. The command line may have named a folder of rules.
-    pub fn parse_in(source: &str, file: &str, folder: &Path, rule_dir: Option<PathBuf>) -> Result<Self> {
+    /// Reads the text of a config. `file` names it in errors, and its paths start from `folder`.
+    /// The command line may have named a folder of rules.
+    pub fn parse(source: &str, file: &str, folder: &Path, rule_dir: Option<PathBuf>) -> Result<Self> {
         let fault = |at: usize, fault: Fault| {
             let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
             Error::syntax(file, line, fault)
@@ -183,7 +179,7 @@ mod tests {
     #[test]
     fn the_commented_default_is_the_default_and_has_every_key() {
         let text = crate::config::DEFAULT_TEXT;
-        assert_eq!(Settings::parse(text, "default").unwrap(), Settings::default());
+        assert_eq!(Settings::parse(text, "default", Path::new(""), None).unwrap(), Settings::default());
         for (key, _) in KEYS {
             assert!(text.contains(&format!("{} = ", key.rsplit('.').next().unwrap())), "{key}");
         }
@@ -205,7 +201,7 @@ mod tests {
             ("colors.states = ['red', 3]", "must be a CSS colour"),
         ];
         for (text, expected) in cases {
-            let message = Settings::parse(text, "c").unwrap_err().to_string();
+            let message = Settings::parse(text, "c", Path::new(""), None).unwrap_err().to_string();
             assert!(message.contains(expected), "{message}");
         }
     }

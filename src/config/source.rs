@@ -81,7 +81,7 @@ fn read(path: &Path, flags: &Flags) -> Result<Settings> {
         return Err(Error::syntax(&name, 1, Fault::LargeConfig));
     }
     let mut settings =
-        Settings::parse_in(&String::from_utf8_lossy(&bytes), &name, &path.with_file_name(""), flags.rule_dir.clone())?;
+        Settings::parse(&String::from_utf8_lossy(&bytes), &name, &path.with_file_name(""), flags.rule_dir.clone())?;
     let beside = path.with_file_name("").join(&settings.pattern);
     if beside.is_file() {
         settings.pattern = beside;

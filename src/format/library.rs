@@ -21,6 +21,8 @@ pub enum Family {
     Breeder,
     /// Copies itself.
     Replicator,
+    /// Shows a rule that has many states, or that looks far.
+    OtherRule,
 }
 
 /// A built-in pattern.
@@ -48,11 +50,12 @@ pub const ENTRIES: &[Entry] = entries! {
     Puffer in "puffers": "puffer-train", "block-layer", "blinker-puffer", "space-rake";
     Breeder in "breeders": "breeder", "rake-breeder", "switch-engine-breeder", "spacefiller";
     Replicator in "replicators": "replicator";
+    OtherRule in "other-rules": "brians-brain", "star-wars", "wireworld", "langtons-ant", "bosco", "banners", "bloomerang", "caterpillars", "cooties", "fireworks", "frogs", "lava", "lines", "sticks", "transers", "xtasy";
 };
 
 /// The entry of this name, whatever its case and punctuation.
 pub fn find(name: &str) -> Option<&'static Entry> {
-    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' '], "");
+    let letters = |name: &str| name.to_lowercase().replace(['-', '_', ' ', '\'', '’'], "");
     ENTRIES.iter().find(|entry| letters(entry.name) == letters(name))
 }
 
@@ -89,6 +92,7 @@ mod wording {
                 Self::Puffer => language.pick("Puffers and rakes", "Locomotives et râteaux"),
                 Self::Breeder => language.pick("Breeders and spacefillers", "Reproducteurs et remplisseurs"),
                 Self::Replicator => language.pick("Replicators", "Réplicateurs"),
+                Self::OtherRule => language.pick("Other rules", "Autres règles"),
             }
         }
     }

@@ -108,32 +108,23 @@ pub const MANY_STATES: &[(&str, &str)] = &[
     ("LifeHistory", "LifeHistory"),
     ("Banners", "2367/3457/5"),
     ("Bloomerang", "234/34678/24"),
-    ("Brain 6", "6/246/3"),
-    ("Burst", "0235678/3468/9"),
     ("Caterpillars", "124567/378/4"),
     ("Cooties", "23/2/8"),
-    ("Ebb and Flow", "012478/36/18"),
-    ("Faders", "2/2/25"),
     ("Fireworks", "2/13/21"),
     ("Frogs", "12/34/3"),
     ("Lava", "12345/45678/8"),
     ("Lines", "012345/458/3"),
-    ("Nova", "45678/2478/25"),
-    ("Prairie on Fire", "345/34/6"),
-    ("Spirals", "2/234/5"),
     ("Sticks", "3456/2/6"),
-    ("Swirl", "23/34/8"),
     ("Transers", "345/26/5"),
     ("Xtasy", "1456/2356/16"),
-    ("Globe", "R8,C0,M0,S163..223,B74..252,NM"),
-    ("Waffle", "R7,C0,M1,S100..200,B75..170,NM"),
 ];
 
 const BOSCO: &str = "R5,C0,M1,S34..58,B34..45,NM";
 
+/// Each of these patterns ends with its rule.
 const FILES: [(&str, &str); 2] = [
-    ("WireWorld", include_str!("../../patterns/rules/WireWorld.rule")),
-    ("Langtons-Ant", include_str!("../../patterns/rules/Langtons-Ant.rule")),
+    ("WireWorld", include_str!("../../patterns/other-rules/wireworld.rle")),
+    ("Langtons-Ant", include_str!("../../patterns/other-rules/langtons-ant.rle")),
 ];
 
 /// The notation for a name, whatever its case, spaces and punctuation.

@@ -43,7 +43,7 @@ fn run_reports_exact_strings() {
     let bounds = json!({ "x": "-240", "y": "-258", "width": "501", "height": "525" });
     assert_eq!(
         json_of("run r-pentomino --gens 1103", ""),
-        json!({ "generation": "1103", "population": "116", "rule": "B3/S23", "bounds": bounds })
+        json!({ "generation": "1103", "population": "116", "rule": "B3/S23", "bounds": bounds, "states": { "1": "116" } })
     );
     assert_eq!(json_of("run diehard --gens 2^100", "")["bounds"], Value::Null);
     assert_eq!(json_of("run - --gens 1e3", "#CXRLE Gen=5\n3o!")["generation"], "1005");
@@ -76,7 +76,7 @@ fn each_failure_has_its_status_and_cause() {
     let cases = [
         ("run glider", 2, "--gens"),
         ("run glider --gens -1", 2, "not a count"),
-        ("run glider --gens 1 --rule WireWorld", 2, "rule table"),
+        ("run glider --gens 1 --rule Nowhere", 2, "Nowhere.rule"),
         ("glider run glider --gens 1", 2, "after the command"),
         ("run glidder --gens 1", 1, "\"glider\""),
         ("run missing.rle --gens 1", 1, "missing.rle"),
@@ -175,8 +175,7 @@ fn a_table_can_be_printed_and_a_lost_generation_is_told() {
 #[test]
 fn what_may_be_lost_or_misread_gets_a_warning() {
     let cases = [
-        ("-o a.rle", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
-        ("-o -", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
+        ("-o a.cells", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
         ("", "x = 3, y = 1\n2o", "cut short"),
         ("", "[M2]\n*$\n**$\n4 1 0 0 0", "cut short"),
         ("--rule MAPARYXfhZofugWaH7oaIDogA", "3o!", "22 characters"),
@@ -185,7 +184,7 @@ fn what_may_be_lost_or_misread_gets_a_warning() {
         let (status, _, errors) = run(&format!("run - --gens 1 {arguments}"), input);
         assert!(status == 0 && errors.contains("warning") && errors.contains(warning), "{input}: {errors}");
     }
-    assert_eq!(run("run - --gens 1 -o a.rle", "x = 3, y = 1, rule = LifeHistory\n3A!").2, "");
+    assert_eq!(run("run - --gens 1 -o a.rle", "x = 3, y = 1, rule = LifeHistory\nABC!").2, "");
 }
 
 #[test]

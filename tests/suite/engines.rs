@@ -22,7 +22,7 @@ fn after(pattern: &Pattern, generations: impl Into<BigUint>, limits: Limits) -> 
 }
 
 /// Tiles and their rival on each instruction set, then whatever vivant chooses. Each comes with its name.
-fn every_engine(start: &Pattern) -> Vec<(Universe, String)> {
+pub fn every_engine(start: &Pattern) -> Vec<(Universe, String)> {
     let forced = Path::available().into_iter().flat_map(|path| {
         [true, false].map(|tiles| {
             (Universe::new(start.clone()).on_path(path).with_tiles(tiles), format!("{path:?}, tiles {tiles}"))

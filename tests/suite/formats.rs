@@ -89,7 +89,7 @@ fn a_refusal_names_file_line_and_cause() {
     let cases = [
         ("", "f, line 1: the file is empty"),
         ("x = 3, y = 3\nbo$\n2b?o!", "f, line 3"),
-        ("#C\nx = 3, y = 3, rule = 345/2/4\no!", "line 2: rule \"345/2/4\": Generations"),
+        ("#C\nx = 3, y = 3, rule = JvN29\no!", "line 2: rule \"JvN29\""),
         ("x = 3, y = 3, rule = B3/S23:K0,9\no!", "infinite one way"),
         ("x = 9, y = 1, rule = B3/S23:T4,4\n9o!", "does not fit"),
         ("[M2]\n*$\n5 1 0 0 0\n", "f, line 3"),
@@ -231,7 +231,6 @@ fn a_header_may_be_joined_to_other_lines_and_have_other_fields() {
     assert_eq!(read(format!("x = 1, y = 1, rule = {map}==\no!")).unwrap().rule().to_string(), map);
     for (text, cause) in [
         ("x = 3, y = 3, rule = B3/S232o$o!", "runs into the cells"),
-        ("x = 3, y = 3, rule = 345/2/4 2o$o!", "Generations"),
         ("x = 3, y = 1\n3o\nthat is all", "line 3: 't' is not a cell"),
         ("x = 3, y = 1\npA!", "state 25"),
     ] {
@@ -245,7 +244,7 @@ fn a_tag_needs_no_space_but_a_comment_is_no_tag() {
         let pattern = read(format!("[M2]\n{tags}\n*$\n4 1 0 0 0")).unwrap();
         assert_eq!((pattern.rule().to_string(), pattern.generation()), ("B36/S23".into(), &100u32.into()), "{tags}");
     }
-    assert!(read("[M2]\n#R345/2/4\n*$\n4 1 0 0 0").unwrap_err().to_string().contains("Generations"));
+    assert_eq!(read("[M2]\n#R345/2/4\n*$\n4 1 0 0 0").unwrap().rule().states(), 4);
     assert_eq!(read("#R -1 -1\nx = 1, y = 1\no!").unwrap().rule().to_string(), "B3/S23");
 }
 

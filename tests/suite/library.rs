@@ -39,6 +39,10 @@ fn recurrence(start: &Points) -> Option<(u64, bool)> {
 fn each_pattern_behaves_as_its_family_says() {
     for entry in ENTRIES {
         let (pattern, line) = (entry.pattern(), entry.caption(Language::English).1);
+        if entry.family == Family::OtherRule {
+            assert!(population(&pattern, 200) > 0.0, "{}", entry.name);
+            continue;
+        }
         let start = points(&pattern);
         let stays = || start.is_subset(&points(&after(&pattern, 120 * 100)));
         let says =
@@ -58,6 +62,7 @@ fn each_pattern_behaves_as_its_family_says() {
                     |from: u64| (1..20).all(|laps| population(&pattern, from + 6 * laps) == population(&pattern, from));
                 start.len() < 10 && is_steady(end) && !(1..12).all(|earlier| is_steady(end - earlier))
             }
+            Family::OtherRule => unreachable!(),
             Family::Replicator => {
                 points(&after(&pattern, 12))
                     == start.iter().flat_map(|(x, y)| [(x - 2, y - 2), (x + 2, y + 2)]).collect()

@@ -3,6 +3,7 @@
 mod engines;
 mod formats;
 mod naive;
+mod states;
 
 #[cfg(feature = "window")]
 mod analysis;

@@ -8,7 +8,7 @@ use std::sync::Arc;
 
 use num_traits::{AsPrimitive, WrappingAdd, WrappingMul, WrappingSub};
 
-use super::{Scratch, Window, decayed};
+use super::{CHUNK, Scratch, Window, decayed, lanes};
 use crate::rule::{Counts, Range};
 
 /// The counts that are made together.
@@ -64,7 +64,7 @@ impl Far {
 
     /// Writes the next generation of a window.
     #[inline(always)]
-    pub fn step(&self, window: Window, out: &mut [u8], Scratch { weights, short_sums, long_sums }: &mut Scratch) {
+    pub fn step(&self, window: Window, out: &mut [u8], Scratch { weights, short_sums, long_sums, .. }: &mut Scratch) {
         if self.is_short {
             self.step_in(window, out, weights, short_sums)
         } else {
@@ -73,7 +73,7 @@ impl Far {
     }
 
     #[inline(always)]
-    fn step_in<T: Count>(&self, window: Window, out: &mut [u8], weights: &mut Vec<u8>, sums: &mut Vec<T>)
+    fn step_in<T: Count>(&self, window: Window, out: &mut [u8], weights: &mut [Vec<u8>; 2], sums: &mut Vec<T>)
     where
         u32: AsPrimitive<T>,
     {
@@ -91,7 +91,8 @@ impl Far {
             let states: [u8; RUN] = *cells[(y + high) * stride + x + wide..].first_chunk().expect("a window has slack");
             let out: &mut [u8; RUN] = out[y * stride + x..].first_chunk_mut().expect("an output has slack");
             for lane in 0..RUN {
-                out[lane] = decayed(states[lane], if states[lane] == 0 { is_born[lane] } else { survives[lane] }, last);
+                out[lane] =
+                    decayed(states[lane], if states[lane] == 0 { is_born[lane] } else { survives[lane] } != 0, last);
             }
         }
     }
@@ -101,17 +102,20 @@ impl Far {
     fn sum_up<T: Count>(
         &self,
         Window { cells, stride, size, .. }: Window,
-        weights: &mut Vec<u8>,
+        weights: &mut [Vec<u8>; 2],
         sums: &mut Vec<T>,
     ) -> usize {
-        let [wide, high] = self.range.reach();
+        let ([wide, high], [weights, eights]) = (self.range.reach(), weights);
         let (columns, rows) = ((size[0] + 2 * wide).next_multiple_of(RUN), size[1] + 2 * high);
-        let pitch = columns + RUN;
+        // Each row starts with a run of zeros.
+        let pitch = RUN + columns;
         sums.resize(sums.len().max((rows + 2) * pitch), T::default());
         sums[..pitch].fill(T::default());
-        weights.resize(columns, 0);
-        for y in 0..rows {
-            let row = &cells[y * stride..][..columns];
+        weights.resize(weights.len().max((rows + 3) * pitch), 0);
+        eights.resize(weights.len(), 0);
+        for (y, weights) in weights.chunks_exact_mut(pitch).take(rows).enumerate() {
+            let (row, (zeros, weights)) = (&cells[y * stride..][..columns], weights.split_at_mut(RUN));
+            zeros.fill(0);
             match &self.range.state_weights {
                 None => weights.iter_mut().zip(row).for_each(|(weight, &state)| *weight = u8::from(state == 1)),
                 Some(list) => weights
@@ -119,18 +123,23 @@ impl Far {
                     .zip(row)
                     .for_each(|(weight, &state)| *weight = list.get(usize::from(state)).map_or(0, |&own| own)),
             }
+        }
+        // Sums along a row go by steps that vectors can take: eight cells, then a run, then all the runs so far.
+        for (eights, start) in eights.as_chunks_mut::<CHUNK>().0.iter_mut().zip((0..rows * pitch).step_by(CHUNK)) {
+            let weights: &[u8; CHUNK + 7] = weights[start..].first_chunk().expect("there are spare rows");
+            *eights = lanes(|lane| (0..8).fold(0, |sum: u8, step| sum.wrapping_add(weights[lane + step])));
+        }
+        for y in 0..rows {
             let (above, below) = sums[y * pitch..][..2 * pitch].split_at_mut(pitch);
-            below[0] = T::default();
-            let mut before = T::default();
-            let eights = below[1..].as_chunks_mut::<8>().0.iter_mut().zip(above[1..].as_chunks::<8>().0);
-            for ((below, above), eight) in eights.zip(weights.as_chunks::<8>().0) {
-                // One multiplication adds each of eight small bytes to all those after it.
-                let running = u64::from_le_bytes(*eight).wrapping_mul(0x0101_0101_0101_0101).to_le_bytes();
-                let mut eight = [before; 8];
-                for lane in 0..8 {
-                    eight[lane] = eight[lane].wrapping_add(&above[lane]).wrapping_add(&running[lane].into());
+            let mut before = [T::default(); RUN];
+            let runs = below.as_chunks_mut::<RUN>().0.iter_mut().zip(above.as_chunks::<RUN>().0);
+            for ((below, above), start) in runs.zip((y * pitch..).step_by(RUN)) {
+                let eights: &[u8; 2 * RUN] = eights[start..].first_chunk().expect("there are spare rows");
+                for lane in 0..RUN {
+                    before[lane] =
+                        (0..4).fold(before[lane], |sum, step| sum.wrapping_add(&eights[lane + 8 * step].into()));
+                    below[lane] = above[lane].wrapping_add(&before[lane]);
                 }
-                (*below, before) = (eight, before.wrapping_add(&running[7].into()));
             }
         }
         pitch

@@ -2,7 +2,7 @@
 
 use bytemuck::{cast, cast_ref};
 
-use super::{ByteKernel, SLACK, Scratch, Window};
+use super::{Aligned, ByteKernel, SLACK, Scratch, Window};
 use crate::pattern::Leaf;
 
 /// How a leaf holds its cells, row by row.
@@ -15,7 +15,7 @@ pub enum Packing {
 }
 
 /// Room for a square of four leaves.
-type Square = [u8; 32 * 32 + SLACK];
+type Square = Aligned<[u8; 32 * 32 + SLACK]>;
 
 impl Packing {
     /// A leaf is 2^level cells wide.
@@ -62,20 +62,13 @@ impl ByteKernel {
         generations: u32,
         centres: &mut Vec<Leaf>,
     ) {
-        let (mut copies, mut scratch) = ([[0; size_of::<Square>()]; 2], Scratch::default());
-        self.path.vectorised(
-            #[inline(always)]
-            || {
-                for square in squares {
-                    centres.push(match self.packing {
-                        Some(Packing::Nibbles) => {
-                            self.centre(Packing::Nibbles, square, generations as usize, &mut copies, &mut scratch)
-                        }
-                        _ => self.centre(Packing::Bytes, square, generations as usize, &mut copies, &mut scratch),
-                    });
-                }
-            },
-        );
+        let (mut copies, mut scratch) = ([(); 2].map(|()| Aligned([0; _])), Scratch::default());
+        centres.extend(squares.map(|square| match self.packing {
+            Some(Packing::Nibbles) => {
+                self.centre(Packing::Nibbles, square, generations as usize, &mut copies, &mut scratch)
+            }
+            _ => self.centre(Packing::Bytes, square, generations as usize, &mut copies, &mut scratch),
+        }));
     }
 
     /// Each generation is one cell smaller all round, and is written from the corner.
@@ -88,7 +81,7 @@ impl ByteKernel {
         copies: &mut [Square; 2],
         scratch: &mut Scratch,
     ) -> Leaf {
-        let ([mut now, mut next], side) = (copies.each_mut(), 1 << packing.level());
+        let ([mut now, mut next], side) = (copies.each_mut().map(|copy| &mut copy.0), 1 << packing.level());
         let stride = 2 * side;
         for (quarter, leaf) in square.into_iter().enumerate() {
             packing.unpack(leaf, &mut now[quarter / 2 * side * stride + quarter % 2 * side..], stride);
@@ -98,7 +91,7 @@ impl ByteKernel {
         for left in (0..generations).rev() {
             let window =
                 Window { cells: &now[start..], stride, size: [side + 2 * left; 2], odd: false, is_flipped: false };
-            self.step_inline(window, next, scratch);
+            self.step(window, next, scratch);
             (now, next, start) = (next, now, 0);
         }
         packing.pack(&now[start..], stride)

@@ -1,7 +1,7 @@
 //! History, Super and Investigator: Life's verdict, and what the states around a cell make of it.
 
-use super::near::{Block, MIDDLE, Verdict, highest};
-use super::{CHUNK, Chunk, lanes};
+use super::near::{Block, MIDDLE, Verdict, around, highest};
+use super::{Aligned, Chunk, lanes};
 use crate::rule::{CENTRE, WALL};
 
 /// A set of states.
@@ -16,37 +16,23 @@ const ODD: u32 = 0xaaaa_aaaa;
 /// Super's live states that leave no trail.
 const TRAILLESS: u32 = ODD >> 13 << 13;
 
-/// For each cell, the set of its neighbours' states.
+/// The set of the states of a cell's neighbours.
 #[inline(always)]
-fn surroundings(block: Block, verdict: &Verdict) -> [u32; CHUNK] {
-    let mut around = [0; CHUNK];
-    for (states, is_neighbour) in block.into_iter().zip(verdict.neighbours) {
-        around.iter_mut().zip(states).for_each(|(around, &state)| *around |= u32::from(is_neighbour) << (state % 32));
-    }
-    around
+fn surroundings(states: [u8; 9], verdict: &Verdict) -> u32 {
+    (0..9).fold(0, |set, place| set | u32::from(verdict.neighbours[place]) << (states[place] % 32))
 }
 
 /// History and Super, of which the first is the first seven states of the second.
 #[inline(always)]
 pub fn marked(block: Block, verdict: &Verdict) -> Chunk {
-    let (lives, states) = (
-        verdict.of(
-            block,
-            #[inline(always)]
-            |state| state & 1 == 1,
-        ),
-        block[MIDDLE],
-    );
+    let is_alive = |state: u8| state & 1 == 1;
     if highest(block) < WALL {
-        return lanes(
-            #[inline(always)]
-            |lane| plainly_marked(states[lane], lives[lane] != 0),
-        );
+        return verdict.apply(block, is_alive, plainly_marked);
     }
-    let around = surroundings(block, verdict);
+    let lives = Aligned(verdict.apply(block, is_alive, |_, lives| lives.into()));
     lanes(
         #[inline(always)]
-        |lane| fully_marked(states[lane], lives[lane] != 0, around[lane]),
+        |lane| fully_marked(block[MIDDLE][lane], lives.0[lane] != 0, surroundings(around(block, lane), verdict)),
     )
 }
 
@@ -104,22 +90,16 @@ pub fn investigated(block: Block, verdict: &Verdict) -> Chunk {
     const ALWAYS_ON: u32 = set(&[1, 2, 4, 6, 8, 10, 12]);
     const CATALYSTS: u32 = set(&[15, 16]);
     if highest(block) <= 1 {
-        return verdict.of(
-            block,
-            #[inline(always)]
-            |state| state == 1,
-        );
+        return verdict.apply(block, |state| state == 1, |_, lives| lives.into());
     }
-    let around = surroundings(block, verdict);
     lanes(|lane| {
-        let (state, around) = (block[MIDDLE][lane], around[lane]);
-        let cells =
-            |on: u32| block.iter().fold(0, |cells, states| cells << 1 | (on >> (states[lane] % 32) & 1) as usize);
+        let states = around(block, lane);
+        let (state, around) = (states[MIDDLE], surroundings(states, verdict));
+        let cells = |on: u32| states.iter().fold(0, |cells, state| cells << 1 | (on >> (state % 32) & 1) as usize);
         match state {
             0 if around & EGGS != 0 => 1,
-            0 => {
-                verdict.of_cell(cells(ALWAYS_ON | set(&[17, 19]) | if around & 2 != 0 { CATALYSTS } else { 0 })).into()
-            }
+            0 if around & CATALYSTS != 0 && around & set(&[1]) == 0 => 0,
+            0 => verdict.of_cell(cells(ALWAYS_ON | CATALYSTS | set(&[17, 19]))).into(),
             1 => (around & KILLERS == 0 && verdict.of_cell(CENTRE | cells(ALWAYS_ON | CATALYSTS | set(&[18, 20]))))
                 .into(),
             6 | 10 | 12 | 19 => state + 1,

@@ -21,6 +21,10 @@ pub const SLACK: usize = 2 * CHUNK;
 
 type Chunk = [u8; CHUNK];
 
+/// A vector that is read just after it is written. That is slow if it straddles two lines of the cache.
+#[repr(align(64))]
+struct Aligned<T>(T);
+
 /// Cells to step, with a margin of the rule's reach all round. The output has the same stride, and no margin.
 #[derive(Clone, Copy)]
 pub struct Window<'a> {
@@ -39,7 +43,8 @@ pub struct Window<'a> {
 /// Room that a thread keeps from one step to the next.
 #[derive(Default)]
 pub struct Scratch {
-    weights: Vec<u8>,
+    indices: Vec<[u32; CHUNK]>,
+    weights: [Vec<u8>; 2],
     short_sums: Vec<u16>,
     long_sums: Vec<u32>,
 }
@@ -78,7 +83,11 @@ impl ByteKernel {
         let is_uniform = !rule.alternates() && !matches!(&rule.family, Family::Range(range) if range.is_triangular);
         let mut kernel = Self { logic, path, reach, alternates: rule.alternates(), packing: None };
         // Where a cell is dear, small leaves are better, since they are met again more often.
-        let packing = if rule.states() <= 16 && kernel.is_cheap() { Packing::Nibbles } else { Packing::Bytes };
+        let packing = if rule.states() <= 16 && (kernel.is_cheap() || std::env::var("NIB").is_ok()) {
+            Packing::Nibbles
+        } else {
+            Packing::Bytes
+        };
         kernel.packing = (reach == [1; 2] && is_uniform).then_some(packing);
         Some(kernel)
     }
@@ -90,10 +99,29 @@ impl ByteKernel {
 
     /// Writes the next generation of a window.
     pub fn step(&self, window: Window, out: &mut [u8], scratch: &mut Scratch) {
-        self.path.vectorised(
-            #[inline(always)]
-            || self.step_inline(window, out, scratch),
-        );
+        macro_rules! vectorised {
+            (|$block:ident| $next:expr) => {
+                vectorised!(near::sweep(
+                    window,
+                    out,
+                    #[inline(always)]
+                    |$block| $next
+                ))
+            };
+            ($work:expr) => {
+                self.path.vectorised(
+                    #[inline(always)]
+                    || $work,
+                )
+            };
+        }
+        match &self.logic {
+            Logic::Decay(verdict, last) => vectorised!(|block| near::decay(block, verdict, *last)),
+            Logic::Marks(verdict) => vectorised!(|block| marks::marked(block, verdict)),
+            Logic::Investigator(verdict) => vectorised!(|block| marks::investigated(block, verdict)),
+            Logic::Lookup(lookup) => vectorised!(lookup.step(window, out, &mut scratch.indices)),
+            Logic::Far(far) => vectorised!(far.step(window, out, scratch)),
+        }
     }
 
     /// The first and the last corner of the cells that must wake their surroundings, given two generations and their
@@ -105,31 +133,28 @@ impl ByteKernel {
         (stride, size): (usize, [usize; 2]),
         columns: &mut Vec<u8>,
     ) -> Option<[[usize; 2]; 2]> {
+        let (length, living) = (size[0].next_multiple_of(CHUNK), if self.alternates { u8::MAX } else { 0 });
+        // For each column, first whether it is inside, then whether it has changed.
         columns.clear();
-        columns.resize(size[0].next_multiple_of(CHUNK), 0);
-        let (mut top, mut bottom, living) = (usize::MAX, 0, if self.alternates { u8::MAX } else { 0 });
+        columns.resize(size[0], u8::MAX);
+        columns.resize(2 * length, 0);
+        let ((inside, columns), mut top, mut bottom) = (columns.split_at_mut(length), usize::MAX, 0);
         self.path.vectorised(
             #[inline(always)]
             || {
-                for (columns, x) in columns.as_chunks_mut().0.iter_mut().zip((0..).step_by(CHUNK)) {
-                    let width = (size[0] - x).min(CHUNK) as u8;
-                    let inside = lanes(
-                        #[inline(always)]
-                        |lane| if (lane as u8) < width { u8::MAX } else { 0 },
-                    );
-                    for y in 0..size[1] {
-                        let (old, new) = (&old[y * stride + x..][..CHUNK], &new[y * stride + x..][..CHUNK]);
-                        let differs = lanes(
-                            #[inline(always)]
-                            |lane| ((old[lane] ^ new[lane]) | (old[lane] & living)) & inside[lane],
-                        );
-                        if differs != [0; CHUNK] {
-                            (top, bottom) = (top.min(y), bottom.max(y + 1));
-                            *columns = lanes(
-                                #[inline(always)]
-                                |lane| columns[lane] | differs[lane],
-                            );
+                for y in 0..size[1] {
+                    let (old, new, mut any) = (&old[y * stride..][..length], &new[y * stride..][..length], 0);
+                    let chunks = columns.as_chunks_mut::<CHUNK>().0.iter_mut().zip(inside.as_chunks::<CHUNK>().0);
+                    for ((columns, inside), (old, new)) in
+                        chunks.zip(old.as_chunks::<CHUNK>().0.iter().zip(new.as_chunks::<CHUNK>().0))
+                    {
+                        for lane in 0..CHUNK {
+                            let differs = ((old[lane] ^ new[lane]) | (old[lane] & living)) & inside[lane];
+                            (columns[lane], any) = (columns[lane] | differs, any | differs);
                         }
+                    }
+                    if any != 0 {
+                        (top, bottom) = (top.min(y), y + 1);
                     }
                 }
             },
@@ -137,40 +162,9 @@ impl ByteKernel {
         let (left, right) = (columns.iter().position(|&any| any != 0)?, columns.iter().rposition(|&any| any != 0)? + 1);
         Some([[left, top], [right, bottom]])
     }
-
-    #[inline(always)]
-    fn step_inline(&self, window: Window, out: &mut [u8], scratch: &mut Scratch) {
-        match &self.logic {
-            Logic::Decay(verdict, last) => near::sweep(
-                window,
-                out,
-                #[inline(always)]
-                |block| near::decay(block, verdict, *last),
-            ),
-            Logic::Marks(verdict) => near::sweep(
-                window,
-                out,
-                #[inline(always)]
-                |block| marks::marked(block, verdict),
-            ),
-            Logic::Investigator(verdict) => near::sweep(
-                window,
-                out,
-                #[inline(always)]
-                |block| marks::investigated(block, verdict),
-            ),
-            Logic::Lookup(lookup) => near::sweep(
-                window,
-                out,
-                #[inline(always)]
-                |block| lookup.next(block),
-            ),
-            Logic::Far(far) => far.step(window, out, scratch),
-        }
-    }
 }
 
-/// A chunk, from a function of the lane.
+/// A chunk, from a function of the lane. One such loop stays in registers, and a chain of them does not.
 #[inline(always)]
 fn lanes(lane: impl Fn(usize) -> u8) -> Chunk {
     let mut chunk = [0; CHUNK];
@@ -180,9 +174,9 @@ fn lanes(lane: impl Fn(usize) -> u8) -> Chunk {
     chunk
 }
 
-/// The next state where cells decay through the states up to `last`. `lives` is the rule's verdict, 0 or 1.
+/// The next state where cells decay through the states up to `last`.
 #[inline(always)]
-fn decayed(state: u8, lives: u8, last: u8) -> u8 {
+fn decayed(state: u8, lives: bool, last: u8) -> u8 {
     let older = if state == 0 || state == last { 0 } else { state.wrapping_add(1) };
-    if state <= 1 && lives != 0 { 1 } else { older }
+    if state <= 1 && lives { 1 } else { older }
 }

@@ -8,7 +8,7 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
     _ = read_series(bytes, "series");
     let Ok(pattern) = Pattern::read(bytes, "input") else { return };
     let summary = |pattern: &Pattern| {
-        (pattern.population(), pattern.bounds(), pattern.rule().clone(), pattern.generation().clone())
+        (pattern.population(), pattern.bounds(), pattern.rule().clone(), pattern.generation().clone(), pattern.state(0, 0))
     };
     let is_small = pattern.population() < BigUint::from(10_000u32);
     for format in [Format::Macrocell].into_iter().chain(is_small.then_some(Format::Rle)) {
