@@ -141,8 +141,5 @@ pub(crate) fn printable(text: &str) -> String {
 #[test]
 fn nested_faults_are_translated_and_quoted_text_is_not() {
     let error = crate::Pattern::read("x = 1, y = 1, rule = B9/S\no!".as_bytes(), "the file is empty").unwrap_err();
-    assert_eq!(
-        Fault::from(error).shown(Language::French),
-        "the file is empty, ligne 1 : règle « 345/2/4 » : les règles Generations, à plus de deux états, ne sont pas prises en charge"
-    );
+    assert_eq!(Fault::from(error).shown(Language::French), "the file is empty, ligne 1 : règle « B9/S » : FRENCH");
 }

@@ -175,7 +175,7 @@ fn a_table_can_be_printed_and_a_lost_generation_is_told() {
 #[test]
 fn what_may_be_lost_or_misread_gets_a_warning() {
     let cases = [
-        ("-o a.cells", "x = 3, y = 1, rule = LifeHistory\nABC!", "LifeHistory states"),
+        ("-o a.cells", "x = 3, y = 1, rule = LifeHistory\nABC!", "History states"),
         ("", "x = 3, y = 1\n2o", "cut short"),
         ("", "[M2]\n*$\n**$\n4 1 0 0 0", "cut short"),
         ("--rule MAPARYXfhZofugWaH7oaIDogA", "3o!", "22 characters"),

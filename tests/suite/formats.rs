@@ -101,7 +101,7 @@ fn a_refusal_names_file_line_and_cause() {
         ("⬜🐱⬜\n⬜⬜⬜\n", "f, line 1"),
         ("x = 3, y = 3\nbo$2b", "cut short"),
         ("<!DOCTYPE html>", "web page"),
-        ("@RULE WireWorld", "rule table"),
+        ("@RULE WireWorld", "a rule, not a pattern"),
         ("Dear all,\nhere is my pattern.", "not a pattern"),
     ];
     for (text, expected) in cases {

@@ -83,11 +83,7 @@ impl ByteKernel {
         let is_uniform = !rule.alternates() && !matches!(&rule.family, Family::Range(range) if range.is_triangular);
         let mut kernel = Self { logic, path, reach, alternates: rule.alternates(), packing: None };
         // Where a cell is dear, small leaves are better, since they are met again more often.
-        let packing = if rule.states() <= 16 && (kernel.is_cheap() || std::env::var("NIB").is_ok()) {
-            Packing::Nibbles
-        } else {
-            Packing::Bytes
-        };
+        let packing = if rule.states() <= 16 && kernel.is_cheap() { Packing::Nibbles } else { Packing::Bytes };
         kernel.packing = (reach == [1; 2] && is_uniform).then_some(packing);
         Some(kernel)
     }
