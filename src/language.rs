@@ -40,6 +40,12 @@ impl Language {
         }
     }
 
+    /// What messages call the standard input.
+    #[cfg(feature = "window")]
+    pub fn standard_input(self) -> &'static str {
+        self.pick("standard input", "entrée standard")
+    }
+
     /// One of two things.
     pub fn pick<T>(self, english: T, french: T) -> T {
         if self == Self::French { french } else { english }

@@ -69,10 +69,10 @@ pub mod internals {
     pub use crate::number::{parse_count, parse_memory};
     #[cfg(feature = "window")]
     pub use crate::{
+        analysis::check::{Check, Program},
         analysis::{Identity, Kind, identify, search::search},
         app::{App, Command, Effect, Event, Key, MouseButton, Purpose, Screen},
         config::{Flags, Settings, Source},
-        format::series::read as read_series,
         language::Language,
         render::{Area, Field, Surface, Viewport, draw_cells},
     };

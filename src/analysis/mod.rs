@@ -6,7 +6,6 @@ pub mod cycle;
 mod describe;
 mod growth;
 mod identify;
-mod mistakes;
 mod names;
 mod object;
 mod probe;

@@ -1,6 +1,7 @@
 //! The command line: arguments, one file for each command, and the exit status.
 
 mod check;
+mod french;
 mod identify;
 mod options;
 mod output;
@@ -16,11 +17,12 @@ use std::io::{ErrorKind, Write};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{CommandFactory, Parser, Subcommand, ValueHint};
+use clap::{CommandFactory, FromArgMatches, Parser, Subcommand, ValueEnum, ValueHint};
 
 use crate::config::Settings;
 use crate::control::{Control, survive};
-use crate::error::{Error, Result};
+use crate::error::{Error, Fault, Result};
+use crate::language::{Language, say};
 use options::Options;
 
 /// The exit status after Ctrl+C, as shells report it.
@@ -66,8 +68,17 @@ enum Command {
     },
 }
 
+/// The help and usage errors need the language before the command line is understood.
+fn asked_language() -> Language {
+    let words: Vec<_> = std::env::args_os().map(|word| word.to_string_lossy().into_owned()).collect();
+    let mut rest = words.iter().flat_map(|word| word.splitn(2, '=')).skip_while(|&word| word != "--language");
+    rest.nth(1).and_then(|name| Language::from_str(name, true).ok()).unwrap_or_else(Language::of_locale)
+}
+
 fn parse() -> Result<Arguments, clap::Error> {
-    let arguments = Arguments::try_parse()?;
+    let command = Arguments::command();
+    let command = if output::language() == Language::French { french::translate(command) } else { command };
+    let arguments = Arguments::from_arg_matches(&command.try_get_matches()?)?;
     if arguments.pattern.is_some() && arguments.command.is_some() {
         return Err(
             Arguments::command().error(clap::error::ErrorKind::ArgumentConflict, "the pattern goes after the command")
@@ -95,7 +106,7 @@ fn execute(Arguments { pattern, command, options }: Arguments) -> Result<ExitCod
         }
         Some(Command::Check(arguments)) => check::run(&arguments, &options.settings()?),
         Some(Command::Patterns) => patterns::run(options.settings()?.language()).map(success),
-        Some(Command::Config) => output::print(crate::config::DEFAULT_TEXT.trim_end()).map(success),
+        Some(Command::Config) => output::print(crate::config::default_text(output::language()).trim_end()).map(success),
         Some(Command::Completions { shell }) => {
             let mut script = Vec::new();
             clap_complete::generate(shell, &mut Arguments::command(), "vivant", &mut script);
@@ -106,10 +117,13 @@ fn execute(Arguments { pattern, command, options }: Arguments) -> Result<ExitCod
 
 /// Runs the program.
 pub fn main() -> ExitCode {
+    output::speak(asked_language());
     let outcome = match parse() {
         Ok(arguments) => survive(|| execute(arguments)),
         Err(usage) if usage.use_stderr() => {
-            output::fail(&usage.to_string().lines().collect::<Vec<_>>());
+            output::fail(
+                &output::language().pick(usage.to_string().lines().map(String::from).collect(), french::misuse(&usage)),
+            );
             return ExitCode::from(MISUSE);
         }
         Err(help) => help.print().map(|()| ExitCode::SUCCESS).map_err(output::failed),
@@ -118,7 +132,8 @@ pub fn main() -> ExitCode {
         // The reader has all that it wanted.
         Error::Io { source, .. } if source.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
         error => {
-            output::fail(&[&format!("vivant: {error}")]);
+            let words = Fault::from(&error).shown(output::language());
+            output::fail(&[say!(output::language(), "vivant: {words}", "vivant : {words}")]);
             ExitCode::from(match error {
                 Error::Cancelled => INTERRUPTED,
                 // Only `--rule` gives one that is in no file.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use crate::config::{EdgeChoice, Flags, Settings, Source};
-use crate::error::Result;
+use crate::error::{Fault, Result};
 use crate::language::Language;
 use crate::memory;
 use crate::number::parse_memory;
@@ -36,13 +36,13 @@ pub struct Options {
     /// The most threads to use [default: all cores]
     #[arg(long, global = true, value_name = "N")]
     threads: Option<usize>,
-    /// The language of the window and of reports [default: the locale's]
+    /// The language of the window and of messages [default: the locale's]
     #[arg(long, global = true, ignore_case = true, hide_possible_values = true, value_name = "en|fr")]
     language: Option<Language>,
 }
 
-fn size(text: &str) -> Result<(u32, u32), String> {
-    Grid::parse_size(text).ok_or(format!("write columns and rows such as 80x60, each from 1 to {}", Grid::MAX_SIDE))
+fn size(text: &str) -> Result<(u32, u32)> {
+    Grid::parse_size(text).ok_or(Fault::WantsSize { example: "80x60", most: Grid::MAX_SIDE }.into())
 }
 
 impl Options {
@@ -60,6 +60,9 @@ impl Options {
     /// For the other commands, which read a config only if one is named.
     pub fn settings(self) -> Result<Settings> {
         let (config, flags) = self.split();
-        Source::explicit(config, flags).load().inspect(|settings| memory::set_limit(settings.limits.memory, 0))
+        let settings = Source::explicit(config, flags).load()?;
+        memory::set_limit(settings.limits.memory, 0);
+        super::output::speak(settings.language());
+        Ok(settings)
     }
 }

@@ -3,15 +3,29 @@
 use std::fmt::Display;
 use std::io::{self, Write};
 use std::path::Path;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::Relaxed;
 
 use crate::config::Settings;
 use crate::error::{Error, Fault, Result, printable};
-use crate::language::Language;
+use crate::language::{Language, say};
 use crate::pattern::Pattern;
+
+static IS_FRENCH: AtomicBool = AtomicBool::new(false);
+
+/// Sets the language of warnings and errors.
+pub fn speak(language: Language) {
+    IS_FRENCH.store(language == Language::French, Relaxed);
+}
+
+/// The language of warnings and errors.
+pub fn language() -> Language {
+    if IS_FRENCH.load(Relaxed) { Language::French } else { Language::English }
+}
 
 /// The error for a failure of standard output.
 pub fn failed(error: io::Error) -> Error {
-    Error::io("standard output", error)
+    Error::io(language().pick("standard output", "sortie standard"), error)
 }
 
 /// Prints a result, and ends its line.
@@ -25,19 +39,20 @@ pub fn print_json(value: &impl serde::Serialize) -> Result<()> {
 }
 
 /// Prints one line on standard error.
-pub fn warn(text: &str) {
+fn warn(text: &str) {
     _ = writeln!(io::stderr(), "{}", printable(text));
 }
 
 /// Prints the lines of the error that ends the program.
-pub fn fail(lines: &[&str]) {
+pub fn fail(lines: &[String]) {
     lines.iter().for_each(|line| warn(line));
     crate::system::show_unseen_error(&lines.iter().map(|line| printable(line)).collect::<Vec<_>>().join("\n"));
 }
 
 /// Prints a warning.
 pub fn warning(fault: &Fault) {
-    warn(&format!("vivant: warning: {}", fault.shown(Language::English)));
+    let words = fault.shown(language());
+    warn(&say!(language(), "vivant: warning: {words}", "vivant : attention, {words}"));
 }
 
 /// Opens a pattern, and prints what reading it had to leave out.

@@ -22,10 +22,10 @@ const EVERY_FRAME: u32 = 1200;
 /// Longer runs get this many frames.
 const SAMPLED_FRAMES: u32 = 100;
 
-pub fn parse_size(text: &str) -> Result<(u16, u16), String> {
+pub fn parse_size(text: &str) -> Result<(u16, u16)> {
     let side = |pixels: u32| u16::try_from(pixels).ok().filter(|&pixels| pixels <= LONGEST);
     let size = Grid::parse_size(text).and_then(|(width, height)| side(width).zip(side(height)));
-    size.ok_or(format!("write a width and a height such as 800x600, each from 1 to {LONGEST}"))
+    size.ok_or(Fault::WantsSize { example: "800x600", most: LONGEST.into() }.into())
 }
 
 /// The generations of an animation.

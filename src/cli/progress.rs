@@ -14,9 +14,8 @@ use crate::system::on_interrupt;
 /// Shorter work shows no bar.
 const DELAY: Duration = Duration::from_millis(700);
 
-/// Does some work under a control that Ctrl+C cancels.
-pub fn watch<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
-    let work = |control: &Control| control.supervise(|| work(control));
+/// A control that Ctrl+C cancels.
+pub fn interruption() -> Control {
     let control = Control::default();
     let interrupted = control.clone();
     on_interrupt(move || {
@@ -30,6 +29,12 @@ pub fn watch<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
         }
         std::process::exit(super::INTERRUPTED.into());
     });
+    control
+}
+
+/// Does some work under such a control.
+pub fn watch<T>(work: impl FnOnce(&Control) -> Result<T>) -> Result<T> {
+    let (control, work) = (interruption(), |control: &Control| control.supervise(|| work(control)));
     if !std::io::stderr().is_terminal() {
         return work(&control);
     }

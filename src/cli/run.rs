@@ -1,7 +1,7 @@
 //! `vivant run`: advances a pattern, and reports or saves the result.
 
 use std::collections::BTreeMap;
-use std::io::{BufWriter, Write};
+use std::io::{BufWriter, IsTerminal, Write};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -18,6 +18,7 @@ use crate::engine::Universe;
 use crate::error::{Error, Fault, Result};
 use crate::format::Format;
 use crate::format::destination::{Destination, write_file};
+use crate::language::{Language, say};
 use crate::number::parse_count;
 use crate::pattern::Pattern;
 
@@ -145,8 +146,11 @@ pub fn run(arguments: &Arguments, settings: &Settings) -> Result<()> {
         universe = Universe::new(universe.snapshot(control)?.clone());
         save(universe.pattern(), &target, *image_size, settings).and(tabled)
     })?;
-    let outcome =
-        if prints_table || matches!(target, Target::Printed) { Ok(()) } else { report(&mut universe, arguments.json) };
+    let outcome = if prints_table || matches!(target, Target::Printed) {
+        Ok(())
+    } else {
+        report(&mut universe, arguments.json, settings)
+    };
     // The system takes the memory back faster than the allocator would.
     std::mem::forget(universe);
     outcome
@@ -182,7 +186,7 @@ struct Bounds {
     height: String,
 }
 
-fn report(universe: &mut Universe, as_json: bool) -> Result<()> {
+fn report(universe: &mut Universe, as_json: bool, settings: &Settings) -> Result<()> {
     let (population, is_binary) = (universe.population(), universe.rule().is_binary());
     let (bounds, states) = match () {
         () if is_binary => {
@@ -207,8 +211,15 @@ fn report(universe: &mut Universe, as_json: bool) -> Result<()> {
         return output::print_json(&report);
     }
     let Report { generation, population, rule, bounds, .. } = report;
-    let bounds = bounds.map_or("none".into(), |Bounds { x, y, width, height }| format!("{width}x{height} at {x},{y}"));
-    output::print(format_args!(
-        "generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}"
+    // Scripts read this report, whatever the locale.
+    let is_for_person = settings.flags.language.is_some() || std::io::stdout().is_terminal();
+    let language = if is_for_person { settings.language() } else { Language::English };
+    let place =
+        |Bounds { x, y, width, height }| say!(language, "{width}x{height} at {x},{y}", "{width}x{height} en {x},{y}");
+    let bounds = bounds.map_or(language.pick("none", "aucun").into(), place);
+    output::print(say!(
+        language,
+        "generation  {generation}\npopulation  {population}\nrule        {rule}\nbounds      {bounds}",
+        "génération  {generation}\npopulation  {population}\nrègle       {rule}\ncadre       {bounds}"
     ))
 }

@@ -14,7 +14,9 @@ use crate::language::Language;
 use crate::rule::{Places, Rule};
 
 /// The commented default config.
-pub const DEFAULT_TEXT: &str = include_str!("../../config/vivant.toml");
+pub fn default_text(language: Language) -> &'static str {
+    language.pick(include_str!("../../config/vivant.toml"), include_str!("../../config/vivant-fr.toml"))
+}
 
 /// A colour, as 0xRRGGBB.
 pub type Color = u32;

@@ -124,15 +124,15 @@ impl Settings {
     /// Reads the text of a config. `file` names it in errors, and its paths start from `folder`.
     /// The command line may have named a folder of rules.
     pub fn parse(source: &str, file: &str, folder: &Path, rule_dir: Option<PathBuf>) -> Result<Self> {
-        let fault = |at: usize, fault: Fault| {
-            let line = 1 + source.bytes().take(at).filter(|&byte| byte == b'\n').count() as u64;
-            Error::syntax(file, line, fault)
-        };
+        let lines_before = |at: usize| source.bytes().take(at).filter(|&byte| byte == b'\n').count();
+        let fault = |at: usize, fault: Fault| Error::syntax(file, 1 + lines_before(at) as u64, fault);
         let table = DeTable::parse(source).map_err(|error| {
-            fault(
-                error.span().map_or(0, |span| span.start),
-                Fault::Toml { message: error.message().trim().replace('\n', "; ") },
-            )
+            let (at, message) = (error.span().map_or(0, |span| span.start), error.message().trim().replace('\n', "; "));
+            let line = source.lines().nth(lines_before(at)).unwrap_or_default();
+            let value = line.split(['=', '#']).nth(1).unwrap_or_default().trim().replacen(',', ".", 1);
+            let has_comma =
+                line.contains(&value.replace('.', ",")) && value.contains('.') && value.parse::<f64>().is_ok();
+            fault(at, if has_comma { Fault::DecimalComma { number: excerpt(&value) } } else { Fault::Toml { message } })
         })?;
         let mut entries = Vec::new();
         for (key, value) in table.get_ref() {
@@ -178,10 +178,11 @@ mod tests {
 
     #[test]
     fn the_commented_default_is_the_default_and_has_every_key() {
-        let text = crate::config::DEFAULT_TEXT;
-        assert_eq!(Settings::parse(text, "default", Path::new(""), None).unwrap(), Settings::default());
-        for (key, _) in KEYS {
-            assert!(text.contains(&format!("{} = ", key.rsplit('.').next().unwrap())), "{key}");
+        for text in [Language::English, Language::French].map(crate::config::default_text) {
+            assert_eq!(Settings::parse(text, "default", Path::new(""), None).unwrap(), Settings::default());
+            for (key, _) in KEYS {
+                assert!(text.contains(&format!("{} = ", key.rsplit('.').next().unwrap())), "{key}");
+            }
         }
     }
 
@@ -195,6 +196,7 @@ mod tests {
             ("[engine]\nspeed = 3", "the nearest known one is \"speed\""),
             ("[colours]\nalive = 'red'", "the nearest known one is \"colors\""),
             ("[colors]\nalive = 'bleu'", "must be a CSS colour"),
+            ("\nspeed = 2,5 # vite", "line 2: write a number with a point: 2.5"),
             ("speed = nan", "must be a number"),
             ("speed = 1\nrule = B3/S23", "line 2"),
             ("rule = '345/2/400'", "256 states"),

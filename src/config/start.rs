@@ -19,7 +19,7 @@ impl Settings {
     pub fn open(&self, source: &Path) -> Result<Pattern> {
         let pattern = match source.to_str().filter(|_| !source.exists() || source.is_dir()) {
             _ if source == Path::new("-") => {
-                Pattern::read_in(std::io::stdin().lock(), "standard input", self.places())?
+                Pattern::read_in(std::io::stdin().lock(), self.language().standard_input(), self.places())?
             }
             Some("random") => return self.random(&self.fresh_rule(), self.seed),
             Some("empty") => return Pattern::default().with_rule(self.fresh_rule()),

@@ -53,7 +53,17 @@ impl Words for SystemFault {
             ErrorKind::StorageFull => "le disque est plein",
             ErrorKind::IsADirectory => "c'est un dossier",
             ErrorKind::ReadOnlyFilesystem => "le disque est en lecture seule",
-            _ => &self.message,
+            ErrorKind::NotADirectory => "une partie du chemin n'est pas un dossier",
+            ErrorKind::AlreadyExists => "ce nom existe déjà",
+            ErrorKind::InvalidFilename | ErrorKind::InvalidInput => "ce nom est trop long ou incorrect",
+            ErrorKind::QuotaExceeded => "le quota du disque est dépassé",
+            ErrorKind::FileTooLarge => "le fichier est trop gros",
+            ErrorKind::ResourceBusy | ErrorKind::ExecutableFileBusy => "le fichier est utilisé par un autre programme",
+            ErrorKind::BrokenPipe => "le lecteur du tube est parti",
+            ErrorKind::OutOfMemory => "la mémoire est épuisée",
+            ErrorKind::UnexpectedEof => "le fichier est tronqué",
+            ErrorKind::TimedOut => "le délai est dépassé",
+            _ => &format!("erreur du système ({})", self.message),
         };
         language.pick(self.message.as_str(), french).into()
     }
@@ -123,7 +133,10 @@ faults! {
         "« {name} » n'est ni un fichier ni un motif intégré ; le nom le plus proche est « {nearest} », et `vivant patterns` les donne tous";
 
     // The config.
-    Toml { message: String } => "{message}", "ce n'est pas du TOML valide ({message})";
+    Toml { message: String } =>
+        "{message}",
+        "ce n'est pas du TOML valide ; écrivez clé = valeur, chaque clé une seule fois, et les textes entre guillemets";
+    DecimalComma { number: String } => "write a number with a point: {number}", "un nombre s'écrit avec un point : {number}";
     LargeConfig => "a config has at most 1 MiB", "une configuration fait au plus 1 Mio";
     UnknownKey { key: String, nearest: &'static str } =>
         "unknown key \"{key}\"; the nearest known one is \"{nearest}\"",
@@ -351,9 +364,18 @@ faults! {
     OneGrid =>
         "two grids at least are needed, separated by an empty line or a heading",
         "il faut au moins deux grilles, séparées par une ligne vide ou un titre";
-    LargeGrids { most: usize } =>
-        "the grids have more than the limit of {most} cells in all",
-        "les grilles dépassent la limite de {most} cellules en tout";
+    LargeGrid { most: usize } =>
+        "this grid has more than the limit of {most} cells",
+        "cette grille dépasse la limite de {most} cellules";
+    ThirdSign { sign: char, dead: String, alive: String } =>
+        "{sign} is not a cell; the others are '{dead}' and '{alive}'",
+        "{sign} n'est pas une cellule ; les autres sont '{dead}' et '{alive}'";
+    Afterword { words: String } =>
+        "what follows the last grid is ignored: {words}",
+        "ce qui suit la dernière grille est ignoré : {words}";
+    WantsSize { example: &'static str, most: u32 } =>
+        "write a width and a height such as {example}, each from 1 to {most}",
+        "écrivez une largeur et une hauteur comme {example}, chacune de 1 à {most}";
     UncheckableEdges =>
         "printed grids have dead edges or are a torus; choose with --edges",
         "les grilles ont des bords morts ou forment un tore ; choisissez avec --edges";

@@ -141,5 +141,8 @@ pub(crate) fn printable(text: &str) -> String {
 #[test]
 fn nested_faults_are_translated_and_quoted_text_is_not() {
     let error = crate::Pattern::read("x = 1, y = 1, rule = B9/S\no!".as_bytes(), "the file is empty").unwrap_err();
-    assert_eq!(Fault::from(error).shown(Language::French), "the file is empty, ligne 1 : règle « B9/S » : FRENCH");
+    assert_eq!(
+        Fault::from(error).shown(Language::French),
+        "the file is empty, ligne 1 : règle « B9/S » : une cellule a ici au plus 8 voisines, et non 9"
+    );
 }

@@ -6,16 +6,15 @@ mod draft;
 mod header;
 pub mod library;
 mod life;
-mod lines;
+pub mod lines;
 mod macrocell;
 mod mcell;
 mod read;
 mod rle;
 mod rows;
 mod runs;
-pub mod series;
 pub mod text;
-mod text_rows;
+pub mod text_rows;
 mod write;
 
 pub use write::Format;

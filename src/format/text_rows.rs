@@ -1,5 +1,7 @@
 //! Turns the lines of a picture of cells into rows, however a program or a spreadsheet printed them.
 
+use std::borrow::Cow;
+
 use super::runs::first_sign;
 use crate::error::Fault;
 
@@ -27,7 +29,7 @@ pub enum Line {
 }
 
 /// Reads line after line. Inside brackets a row ends at its bracket, and elsewhere at the line's end.
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Scanner {
     depth: usize,
     /// The brackets opened since the last row or closing bracket.
@@ -43,9 +45,7 @@ pub struct Scanner {
 impl Scanner {
     /// Reads a line.
     pub fn scan(&mut self, line: &str) -> Result<Line, Fault> {
-        // Programs colour their cells and clear the screen with escape codes.
-        let plain = (line.contains('\x1b')).then(|| anstream::adapter::strip_bytes(line.as_bytes()).into_vec());
-        let line = &*plain.as_deref().map_or(line.into(), String::from_utf8_lossy);
+        let line = &*without_codes(line);
         let (trimmed, is_sheet) = (line.trim(), self.depth == 0 && is_spreadsheet_row(line));
         if trimmed.is_empty() && !is_sheet {
             return Ok(Line::Blank);
@@ -161,6 +161,14 @@ impl Scanner {
             _ => Ok(()),
         }
     }
+}
+
+/// A line without the codes with which programs colour their cells and clear the screen.
+pub fn without_codes(line: &str) -> Cow<'_, str> {
+    if !line.contains('\x1b') {
+        return line.into();
+    }
+    String::from_utf8_lossy(&anstream::adapter::strip_bytes(line.as_bytes()).into_vec()).into_owned().into()
 }
 
 fn truth(word: &str) -> Option<bool> {

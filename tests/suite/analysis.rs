@@ -3,7 +3,6 @@
 use serde_json::{Value, json};
 
 use crate::commands::{json_of, run, run_in};
-use crate::naive::Dice;
 
 #[test]
 fn identify_gives_the_known_values() {
@@ -72,82 +71,4 @@ fn saved_finds_and_soups_are_what_the_search_said() {
             assert_eq!(json(&format!("identify finds/{code}.rle"))["apgcode"], code);
         }
     }
-}
-
-/// What a pupil's program prints, if it makes this mistake.
-fn pupil(mistake: &str, seed: u64) -> String {
-    let (mut dice, (height, width)) = (Dice(seed), (9, 12));
-    let mut grid: Vec<Vec<u64>> = (0..height).map(|_| (0..width).map(|_| dice.below(2)).collect()).collect();
-    let mut printed = String::new();
-    for generation in 0..4 {
-        printed +=
-            &format!("Génération {generation}\n{}", grid.iter().map(|row| format!("{row:?}\n")).collect::<String>());
-        let before = grid.clone();
-        for (y, x) in (0..height).flat_map(|y| (0..width).map(move |x| (y, x))) {
-            let neighbour = |at: i64| {
-                let (row, column) = (y + at / 3 - 1, x + at % 3 - 1);
-                let (first, past) = match mistake {
-                    "wraps" => (-1, 1),
-                    "minus_one" => (-1, 0),
-                    "above_zero" => (1, 0),
-                    _ => (0, 0),
-                };
-                let is_counted =
-                    if at == 4 { mistake == "counts_self" } else { at % 2 == 1 || mistake != "no_diagonals" };
-                let is_inside = (first..height + past).contains(&row) && (first..width + past).contains(&column);
-                let source = if mistake == "in_place" { &grid } else { &before };
-                source[row.rem_euclid(height) as usize][column.rem_euclid(width) as usize]
-                    * u64::from(is_counted && is_inside)
-            };
-            let count: u64 = (0..9).map(neighbour).sum();
-            if mistake != "skips_border" || (y % (height - 1) != 0 && x % (width - 1) != 0) {
-                grid[y as usize][x as usize] =
-                    u64::from(count == 3 || (count == 2 && before[y as usize][x as usize] == 1));
-            }
-        }
-    }
-    printed
-}
-
-#[test]
-fn check_names_each_classic_mistake() {
-    for seed in 0..3 {
-        assert_eq!(json_of("check -", &pupil("none", seed))["ok"], true);
-        assert_eq!(json_of("check - --edges torus", &pupil("wraps", seed))["ok"], true);
-        for mistake in ["in_place", "wraps", "minus_one", "counts_self", "skips_border", "above_zero", "no_diagonals"] {
-            let verdict = json_of("check -", &pupil(mistake, seed));
-            assert_eq!(
-                (&verdict["generation"], &verdict["cause"]),
-                (&json!(1), &json!(mistake.replace("minus_one", "wraps").replace("above_zero", "skips_border"))),
-                "{mistake}"
-            );
-        }
-    }
-}
-
-#[test]
-fn check_shows_the_first_wrong_cell() {
-    let grids = ".....\n.###.\n.....\n\n..#..\n..#..\n..#..\n\n.....\n.###.\n....#\n";
-    let verdict = json_of("check -", grids);
-    assert_eq!(
-        ["ok", "generation", "line", "column", "cause"].map(|field| verdict[field].to_string()),
-        ["false", "2", "2", "4", "\"unknown\""]
-    );
-    let (status, report, _) = run("check - --language fr", grids);
-    assert!(status == 3 && report.contains("ligne 2, colonne 4") && report.contains("[.]"), "{report}");
-    assert_eq!(run("check -", "010\n010\n010\n").0, 1);
-}
-
-#[test]
-fn check_reads_a_cleared_screen_and_mentions_a_crash() {
-    let clear = "\x1b[H\x1b[2J";
-    let grids = format!("{clear}.###.\n.....\n{clear}..#..\n..#..\nTraceback (most recent call last):\n");
-    let (status, report, warnings) = run("check -", &grids);
-    assert!(status == 0 && report.contains("2 lines") && warnings.contains("Traceback"), "{report}{warnings}");
-}
-
-#[test]
-fn check_refuses_in_french() {
-    let (status, _, error) = run("check - --language fr", "0 1\n0 2\n");
-    assert!(status == 1 && error.contains("ligne 2 : '2' n'est pas une cellule"), "{error}");
 }

@@ -50,11 +50,10 @@ fn a_file_that_is_small_but_takes_much_memory_is_refused() {
         (0..200_000).map(|cell| format!("{} {}", far(cell, 0x9e37_79b9_7f4a_7c15), far(cell, 0xc2b2_ae3d_27d4_eb4f)));
     write(&folder.path().join("scattered.lif"), ["#Life 1.06".into()].into_iter().chain(cells));
     write(&folder.path().join("grids.txt"), (0..3_000_000).map(|_| "0\n".into()));
-    for arguments in
-        ["run scattered.lif --gens 0", "identify scattered.lif", "term scattered.lif --gens 0", "check grids.txt"]
-    {
+    for arguments in ["run scattered.lif --gens 0", "identify scattered.lif", "term scattered.lif --gens 0"] {
         assert!(!works_within(folder.path(), arguments, 16));
     }
+    assert!(works_within(folder.path(), "check grids.txt", 16), "grids are forgotten once they are checked");
 }
 
 #[test]

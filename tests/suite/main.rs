@@ -8,6 +8,7 @@ mod states;
 #[cfg(feature = "window")]
 mod analysis;
 #[cfg(feature = "window")]
+mod check;
 mod commands;
 #[cfg(all(feature = "window", target_os = "linux"))]
 mod desk;

@@ -35,6 +35,7 @@ pub struct Arguments {
 pub fn run(Arguments { pattern, gens }: Arguments, mut source: Source) -> Result<()> {
     let settings = source.load()?;
     crate::memory::set_limit(settings.limits.memory, 0);
+    output::speak(settings.language());
     if std::io::stdout().is_terminal() {
         return live::play(Control::default().supervise(|| App::new(source, pattern))?, gens);
     }
