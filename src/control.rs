@@ -32,6 +32,8 @@ struct Shared {
     /// The control that also cancels this one, and the time that does.
     outer: Option<Control>,
     deadline: Option<Instant>,
+    /// The work that may still be done, if that is limited.
+    work_left: Option<AtomicU64>,
 }
 
 thread_local! {
@@ -62,6 +64,22 @@ impl Control {
             deadline: Instant::now().checked_add(time),
             ..Shared::default()
         }))
+    }
+
+    /// The same, but cancelled after so much work. The unit is a node that hashlife solves.
+    pub(crate) fn within_work(&self, work: u64) -> Self {
+        Self(Arc::new(Shared { outer: Some(self.clone()), work_left: Some(work.into()), ..Shared::default() }))
+    }
+
+    /// Counts work that is about to be done. Only one thread may work under such a limit.
+    #[inline]
+    pub(crate) fn spend(&self, work: u64) {
+        if let Some(left) = &self.0.work_left {
+            match left.load(Relaxed).checked_sub(work) {
+                Some(rest) => left.store(rest, Relaxed),
+                None => self.cancel(),
+            }
+        }
     }
 
     #[inline]

@@ -1,7 +1,7 @@
 //! An identity in words.
 
 use super::census::gcd;
-use super::{Identity, Kind, Motion, Object};
+use super::{Identity, Kind, Motion, Object, Shortage};
 use crate::language::{Language, say};
 
 impl Motion {
@@ -83,6 +83,14 @@ impl Identity {
                 "Inconnu : rien n'est établi jusqu'à la génération {seen}."
             ),
         }];
+        lines.extend(self.lacked.map(|lacked| match lacked {
+            Shortage::Time => say!(language, "The time ran out.", "Le temps imparti est écoulé."),
+            Shortage::Memory => say!(
+                language,
+                "The memory ran out. The setting `memory` gives more.",
+                "La mémoire a manqué. Le réglage `memory` en donne plus."
+            ),
+        }));
         lines.extend(self.name(language).map(|name| say!(language, "Name: {name}", "Nom : {name}")));
         lines.extend(
             self.object

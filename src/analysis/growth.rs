@@ -1,120 +1,138 @@
-//! Tells guns from puffers, among patterns whose population grows in step with time.
+//! Finds the source of a pattern whose population grows in step with time.
 //!
-//! Both have an engine: a part that comes back, in place or further on, and that goes on growing
-//! when it is cut out and left alone.
-
-use std::sync::Arc;
+//! A source is a part that comes back, in place or further on, and that goes on growing when it is cut out
+//! and left alone. The ships that it emits and the ashes that it leaves come back too, but do not grow.
 
 use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::cycle::fingerprint;
-use super::object::{Isolator, Motion, Object};
+use super::object::Motion;
 use super::probe::{Probe, State};
-use super::shape::{Point, block, clusters, moved, normalized};
+use super::shape::Point;
 use crate::pattern::{Cells, Rect};
+use crate::rule::Family;
 
-/// The most cells that are searched for the ships that a gun emits.
-const MOST_CELLS: usize = 200_000;
-/// The longest period of an emitted ship.
-const LONGEST_SHIP: u64 = 1024;
+/// So many cells round an extreme are followed, to find its velocity.
+const TIP: u64 = 12;
+/// The longest period of an extreme, and of a whole source.
+const LONGEST: (u64, u64) = (1 << 15, 1 << 24);
+/// The side from which a gun may have been built for hashlife.
+const HUGE: u64 = 2048;
+/// How far behind an engine its exhaust is taken to have settled.
+const EXHAUST: u64 = 2000;
 
-fn widened(rect: &Rect, margin: u64) -> Rect {
+/// What makes a pattern grow.
+pub struct Source {
+    /// How it repeats.
+    pub motion: Motion,
+    /// It alone.
+    pub alone: State,
+    /// Where it is.
+    pub place: Rect,
+}
+
+/// A rectangle with a margin.
+pub fn widened(rect: &Rect, margin: u64) -> Rect {
     Rect::new(&rect.x - margin, &rect.y - margin, &rect.width + 2 * margin, &rect.height + 2 * margin)
 }
 
-fn shifted(rect: &Rect, (right, down): Point, times: u64) -> Rect {
-    Rect { x: &rect.x + BigInt::from(right) * times, y: &rect.y + BigInt::from(down) * times, ..rect.clone() }
-}
-
-fn side(rect: &Rect) -> Option<u64> {
+/// Its longer side.
+pub fn side(rect: &Rect) -> Option<u64> {
     (&rect.width).max(&rect.height).to_u64()
 }
 
-/// Whether what is in `window` is back, with this motion, after so many periods.
-fn returns(probe: &mut Probe, state: &State, window: &Rect, motion: Motion, laps: u64) -> Option<bool> {
-    let later = probe.after(state, motion.period.checked_mul(laps)?)?;
-    Some(later.cells.cut_out(&shifted(window, motion.shift, laps)).same_tree(&state.cells.cut_out(window)))
+/// What is in a window that moves so, from where it is at the age `since`.
+fn seen_through(window: &Rect, motion: Motion, since: u64, state: &State) -> u64 {
+    let [right, down] =
+        [motion.shift.0, motion.shift.1].map(|shift| BigInt::from(shift) * ((state.age - since) / motion.period));
+    let moved = Rect { x: &window.x + right, y: &window.y + down, ..window.clone() };
+    fingerprint(&state.cells.cut_out(&moved).at_origin())
 }
 
-/// The period of what is left in the place where the pattern started.
-pub fn home_period(probe: &mut Probe, late: &State) -> Option<u64> {
+/// The source, if it is where the pattern started or at one of its extremes. Each of these gets so much work.
+pub fn source(probe: &mut Probe, late: &State, work: u64) -> Option<Source> {
     let home = widened(&probe.start().cells.bounds()?, 2);
-    let in_place = |period| Motion { period, shift: (0, 0) };
-    let view = |state: &State| fingerprint(&state.cells.cut_out(&home));
+    let reach = side(&home)?.max(40) + 20;
+    let at_rest = Motion { period: 1 + u64::from(probe.pattern().rule.alternates()), shift: (0, 0) };
+    if let Some(motion) = motion_in(probe.allow(work / 2), late, &home, at_rest)
+        && let Some(alone) = grows_alone(probe.allow(work), late, &home, motion)
+    {
+        return Some(Source { motion, alone, place: home });
+    }
+    let tips = extremes(&late.cells)?;
+    for (index, &(x, y)) in tips.iter().enumerate().filter(|&(index, tip)| !tips[..index].contains(tip)) {
+        let around = |margin| widened(&Rect::new(x, y, 1u32, 1u32), margin);
+        let (place, with_exhaust) = (around(reach), around(reach + EXHAUST));
+        let Some(front) = motion_of_extreme(probe.allow(work / 4), &late.with(late.cells.cut_out(&place)), index)
+        else {
+            continue;
+        };
+        let Some(engine) = motion_in(probe.allow(work), late, &place, front) else { continue };
+        if let Some(alone) = grows_alone(probe.allow(work), late, &place, engine) {
+            let motion = motion_in(probe.allow(work / 2), late, &with_exhaust, engine).unwrap_or(engine);
+            return Some(Source { motion, alone, place });
+        }
+    }
+    None
+}
+
+/// Whether only ashes lie where the pattern started, and most of the cells stay where they are, as ships do not.
+pub fn is_mostly_ash(probe: &mut Probe, late: &State) -> Option<bool> {
+    // The common periods divide it, and even a glider has left its place by then.
+    let changed = late.with(late.cells.without(&probe.after(late, 18)?.cells));
+    let home = probe.start().cells.bounds()?;
+    Some(2.0 * changed.population() < late.population() && changed.cells.cropped(&home).is_empty())
+}
+
+/// The least multiple of a motion with which what is in a window comes back.
+fn motion_in(probe: &mut Probe, late: &State, window: &Rect, unit: Motion) -> Option<Motion> {
+    let view = |state: &State| seen_through(window, unit, late.age, state);
+    // What is further away cannot matter within so many generations.
+    let speed = match &probe.pattern().rule.family {
+        Family::Range(range) => range.reach()[0].max(range.reach()[1]) as u64 + 1,
+        _ => 2,
+    };
+    let near = |generations: u64| late.with(late.cells.cropped(&widened(window, generations * speed)));
+    let returns = |probe: &mut Probe, way: u64| Some(view(&probe.after(&near(way), way)?) == view(late));
     // Guns that are built for hashlife have a power of two for a period, often a large one.
-    let mut period = late.age / 4;
-    if returns(probe, late, &home, in_place(period), 1)? && returns(probe, late, &home, in_place(period), 3)? {
-        while period > 1 && returns(probe, late, &home, in_place(period / 2), 1)? {
+    let is_binary = !unit.travels() && late.age >= LONGEST.1 && side(window)? >= HUGE && returns(probe, LONGEST.1)?;
+    let period = if is_binary {
+        let mut period = LONGEST.1;
+        while period > unit.period && returns(probe, period / 2)? {
             period /= 2;
         }
-        return Some(period);
-    }
-    let period = probe.period_of(late, 1 << 22, 1024, view)?;
-    (returns(probe, late, &home, in_place(period), 1)? && returns(probe, late, &home, in_place(period), 1000)?)
-        .then_some(period)
+        period
+    } else {
+        let mut bounds = [1 << 10, 1 << 13, 1 << 15, 1 << 18, LONGEST.1].into_iter();
+        bounds.find_map(|most| probe.period_of(&near(most), unit.period, most, view))?
+    };
+    (returns(probe, period)? && returns(probe, 3 * period)?).then_some(())?;
+    let times = (period / unit.period) as i64;
+    Some(Motion { period, shift: (unit.shift.0 * times, unit.shift.1 * times) })
 }
 
-/// The gun alone, if what stays at home keeps the population growing when all else is removed.
+/// What is in a place, alone, if it keeps the population growing and goes on coming back.
 ///
-/// A cut may break a ship, and the debris may break the gun, so several cuts are tried.
-pub fn isolated_gun(probe: &mut Probe, late: &State, period: u64) -> Option<Option<State>> {
-    let home = probe.start().cells.bounds()?;
-    let laps = (64 * side(&home)? + 4096).div_ceil(period).max(8).next_power_of_two();
-    let in_phase = probe.after(late, period - late.age % period)?;
-    for state in [in_phase.clone(), probe.after(&in_phase, period / 3)?, probe.after(&in_phase, period * 2 / 3)?] {
-        for margin in [0, 3, 10, 30] {
-            let gun = state.with(state.cells.cut_out(&widened(&home, margin)));
-            let later = probe.after(&gun, period.checked_mul(laps)?)?;
-            let latest = probe.after(&later, period * laps)?;
-            if latest.population() > later.population()
-                && later.cells.cut_out(&home).same_tree(&state.cells.cut_out(&home))
-            {
-                return Some(Some(gun));
-            }
+/// A cut may break a ship, whose debris may grow or break the source. So several are tried, and one that leaves
+/// the place whole with no growth is enough to show that it is no source.
+fn grows_alone(probe: &mut Probe, late: &State, place: &Rect, motion: Motion) -> Option<State> {
+    let size = side(place)?;
+    let way = (32 * size + 4096).div_ceil(motion.period).max(8).next_power_of_two().checked_mul(motion.period)?;
+    let mut growing = None;
+    for margin in [0, 11, 30, 67, size / 3 + 100, size + 150] {
+        let alone = late.with(late.cells.cut_out(&widened(place, margin)));
+        let later = probe.after(&alone, way)?;
+        if seen_through(place, motion, late.age, &later) == seen_through(place, motion, late.age, late) {
+            let latest = probe.after(&later, way)?;
+            let last = probe.after(&latest, 2 * way)?;
+            let [first_gain, second_gain] =
+                [latest.population() - later.population(), last.population() - latest.population()];
+            (first_gain > 0.0 && second_gain > 1.5 * first_gain).then_some(())?;
+            growing.get_or_insert(alone);
         }
     }
-    Some(None)
-}
-
-/// The ships at the head of a gun's streams, each with its code if it is small enough to have one.
-pub fn emitted(probe: &mut Probe, gun: &State, period: u64) -> Option<Vec<(Motion, Option<Arc<Object>>)>> {
-    let home = probe.start().cells.bounds().filter(|_| probe.pattern().rule.is_binary())?;
-    let state = probe.after(gun, (64 * side(&home)? + 4096).max(4 * period).next_multiple_of(2))?;
-    let mut points = state.cells.without(&Cells::filled(&widened(&home, 40))).points(MOST_CELLS)?;
-    points.sort_unstable();
-    let isolator = Isolator::new(&probe.pattern().rule, (&probe.pattern().generation + state.age).bit(0));
-    let mut heads: Vec<Point> = block()
-        .filter(|&way| way != (0, 0))
-        .filter_map(|(dx, dy)| points.iter().copied().max_by_key(|(x, y)| x * dx + y * dy))
-        .collect();
-    let mut ships: Vec<(Motion, Option<Arc<Object>>)> = Vec::new();
-    for reach in [2, 4, 8, 12, 16, 24, 32, 48, 64] {
-        let is_near_head = |&(x, y): &Point| heads.iter().any(|head| (x - head.0).abs().max((y - head.1).abs()) < 600);
-        let near: Vec<Point> = points.iter().copied().filter(is_near_head).collect();
-        for cluster in clusters(&near, reach) {
-            if !heads.iter().any(|head| cluster.binary_search(head).is_ok()) {
-                continue;
-            }
-            let alone = state.with(Cells::from_points(cluster.iter().copied()));
-            let Some(motion) = probe.recurrence(&alone, LONGEST_SHIP, 128) else { continue };
-            // A part of a larger ship may be a ship too, but it would not keep its course.
-            let expected = Cells::from_points(moved(&cluster, (motion.shift.0 * 1000, motion.shift.1 * 1000)));
-            if !expected.without(&probe.after(&state, motion.period * 1000)?.cells).is_empty() {
-                continue;
-            }
-            heads.retain(|head| cluster.binary_search(head).is_err());
-            let object = (cluster.len() <= 2000)
-                .then(|| isolator.object(&normalized(&cluster).1, motion.period as usize))
-                .flatten()
-                .map(Arc::new);
-            let code = |object: &Option<Arc<Object>>| object.as_ref().map(|object| object.apgcode.clone());
-            if motion.travels() && !ships.iter().any(|(_, known)| code(known) == code(&object)) {
-                ships.push((motion, object));
-            }
-        }
-    }
-    Some(ships)
+    growing
 }
 
 /// The first and last live cell on each side of the bounds.
@@ -136,36 +154,23 @@ fn extremes(cells: &Cells) -> Option<Vec<Point>> {
     Some(sides.iter().map(ends).collect::<Option<Vec<_>>>()?.concat())
 }
 
-/// The period and displacement of a moving engine, which is at one of the pattern's extremes.
-pub fn puffer_motion(probe: &mut Probe, late: &State) -> Option<Motion> {
-    let reach = side(&probe.start().cells.bounds()?)?.max(40) + 20;
-    let mut heads = extremes(&late.cells)?;
-    heads.sort_unstable();
-    heads.dedup();
-    for (x, y) in heads {
-        let window = widened(&Rect::new(x, y, 1u32, 1u32), reach);
-        let engine = late.with(late.cells.cut_out(&window));
-        let later = probe.after(&engine, (64 * reach).next_power_of_two())?;
-        if probe.after(&later, later.age - engine.age)?.population() < later.population() * 1.3 {
-            continue;
-        }
-        // The window follows this extreme from one generation to the next.
-        let Some(index) = extremes(&late.cells)?.iter().position(|&head| head == (x, y)) else { continue };
-        let around = |state: &State| {
-            let head = *extremes(&state.cells)?.get(index)?;
-            Some((
-                head,
-                fingerprint(&state.cells.cut_out(&widened(&Rect::new(head.0, head.1, 1u32, 1u32), reach)).at_origin()),
-            ))
-        };
-        let Some(period) = probe.period_of(late, 1 << 16, 320, |state| around(state).map(|(_, view)| view)) else {
-            continue;
-        };
-        let (head, _) = around(&probe.after(late, period)?)?;
-        let motion = Motion { period, shift: (head.0 - x, head.1 - y) };
-        if motion.travels() && returns(probe, late, &window, motion, 1)? && returns(probe, late, &window, motion, 16)? {
+/// The motion of the few cells round one of the [`extremes`].
+fn motion_of_extreme(probe: &mut Probe, state: &State, index: usize) -> Option<Motion> {
+    let tip = |state: &State| extremes(&state.cells).map(|tips| tips[index]);
+    let window = |(x, y): Point| widened(&Rect::new(x, y, 1u32, 1u32), TIP);
+    let view = |state: &State| tip(state).map(|tip| fingerprint(&state.cells.cut_out(&window(tip)).at_origin()));
+    let (from, mut unit) = (tip(state)?, 1 + u64::from(probe.pattern().rule.alternates()));
+    // So few cells can come back by chance, or for a while only.
+    while unit <= LONGEST.0 {
+        let period = probe.period_of(state, unit, LONGEST.0, view)?;
+        let to = tip(&probe.after(state, period)?)?;
+        let motion = Motion { period, shift: (to.0 - from.0, to.1 - from.1) };
+        let seen = |later: &State| seen_through(&window(from), motion, state.age, later);
+        let mut holds = |laps: u64| Some(seen(&probe.after(state, period * laps)?) == seen(state));
+        if holds(3)? && holds(17)? && holds(101)? {
             return Some(motion);
         }
+        unit = period * 2;
     }
     None
 }

@@ -1,4 +1,7 @@
 //! Says what a pattern is, by trying the cheap and exact answers first.
+//!
+//! Each attempt has a budget of work, and a round that was short of it is done again with more. The clock only
+//! cuts that sequence short, so an answer does not depend on how fast or busy the machine is.
 
 use std::sync::Arc;
 use std::time::Duration;
@@ -6,9 +9,10 @@ use std::time::Duration;
 use num_bigint::BigUint;
 
 use super::census::{Census, Placed, lcm, tally};
+use super::growth::Source;
 use super::object::{Isolator, Motion, Object};
 use super::probe::{Probe, State};
-use super::{growth, names, settle};
+use super::{growth, names, settle, streams};
 use crate::control::Control;
 use crate::engine::Limits;
 use crate::error::Result;
@@ -19,8 +23,13 @@ use crate::rule::WALL;
 /// The furthest look is 2^34 generations, well past the start-up of the largest machines.
 const HORIZON: u64 = 1 << 34;
 
+/// The budget of an attempt in the first round, in hashlife's nodes: about a second.
+const FIRST_WORK: u64 = 12_000_000;
+/// The generations that are gone through one by one, whatever the size of the pattern.
+const FIRST_STEPS: u64 = 512;
+
 /// The time that an answer may take, unless the user says otherwise.
-pub const USUAL_TIME: Duration = Duration::from_secs(5);
+pub const USUAL_TIME: Duration = Duration::from_secs(30);
 
 /// What a pattern does in the long run.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
@@ -42,7 +51,7 @@ pub enum Kind {
     Dies,
     /// It becomes objects that never meet.
     Stabilises,
-    /// The time ran out before anything was established.
+    /// Nothing was established.
     #[default]
     Unknown,
 }
@@ -61,6 +70,16 @@ impl Kind {
     pub fn is_proved(self) -> bool {
         !matches!(self, Self::Gun | Self::Puffer | Self::Quadratic | Self::Unknown)
     }
+}
+
+/// What a search lacked.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Shortage {
+    /// The clock stopped it.
+    Time,
+    /// The limit on memory did.
+    Memory,
 }
 
 /// An answer. Each field is set where it applies.
@@ -82,6 +101,8 @@ pub struct Identity {
     pub census: Vec<(Arc<Object>, u64)>,
     /// The spaceships that a gun emits.
     pub emits: Vec<(Motion, Option<Arc<Object>>)>,
+    /// If the kind is unknown: what might change that.
+    pub lacked: Option<Shortage>,
 }
 
 /// Identifies a pattern in about `time` at most. It fails only if it is cancelled.
@@ -95,37 +116,42 @@ pub fn identify(pattern: &Pattern, limits: Limits, time: Duration, control: &Con
     };
     // The states that are compared need memory too.
     let (overall, limits) = (control.within(time), Limits { memory: limits.memory / 2, ..limits });
-    let mut study = Study {
-        probe: Probe::new(pattern, limits, &overall),
-        census: Census::new(&pattern.rule, pattern.generation.bit(0)),
-        overall,
-        time,
-    };
-    let identity = if pattern.rule.grid.is_some() { study.on_grid(limits) } else { study.on_plane() };
+    let probe = Probe::new(pattern, limits, &overall);
+    let census = Census::new(&pattern.rule, pattern.generation.bit(0));
+    let mut study = Study { late: probe.start(), probe, census, populations: Vec::new(), work: FIRST_WORK };
+    let found = if pattern.rule.grid.is_some() { study.on_grid(limits) } else { study.on_plane(limits) };
     control.check()?;
+    let lacked =
+        study.probe.lacked_memory.then_some(Shortage::Memory).or(overall.is_cancelled().then_some(Shortage::Time));
+    // An inference from fewer looks might have been another.
+    let found = found.filter(|identity| identity.kind.is_proved() || !overall.is_cancelled());
+    let identity = found.unwrap_or_else(|| Identity { lacked, ..study.inferred(Kind::Unknown) });
     Ok(Identity { entry: names::built_in(pattern), ..identity })
 }
 
 struct Study {
     probe: Probe,
     census: Census,
-    overall: Control,
-    time: Duration,
+    /// The furthest state that was seen.
+    late: State,
+    /// At each doubling of the age.
+    populations: Vec<f64>,
+    /// The budget of an attempt in this round.
+    work: u64,
 }
 
 impl Study {
-    /// Gives the next looks this share of the whole time.
-    fn allow(&mut self, share: f64) -> &mut Probe {
-        self.probe.control = self.overall.within(self.time.mul_f64(share));
-        &mut self.probe
+    /// The probe, with no budget: what has been found is worth finishing.
+    fn unlimited(&mut self) -> &mut Probe {
+        self.probe.allow(u64::MAX)
     }
 
     fn generation(&self, state: &State) -> Option<BigUint> {
         Some(&self.probe.pattern().generation + state.age)
     }
 
-    fn inconclusive(&self, kind: Kind, last: &State) -> Identity {
-        Identity { kind, generation: self.generation(last), ..Identity::default() }
+    fn inferred(&self, kind: Kind) -> Identity {
+        Identity { kind, generation: self.generation(&self.late), ..Identity::default() }
     }
 
     fn periodic(&mut self, motion: Motion) -> Identity {
@@ -137,7 +163,7 @@ impl Study {
         let object = points.and_then(|points| {
             Isolator::new(&pattern.rule, pattern.generation.bit(0)).object(&points, motion.period as usize)
         });
-        self.allow(0.05);
+        self.unlimited();
         let parts = settle::objects(&self.probe, &mut self.census, &start, false)
             .filter(|parts| parts.len() > 1)
             .unwrap_or_default();
@@ -168,19 +194,19 @@ impl Study {
 
     /// The answer for a pattern that has reached a state which comes back.
     fn cycled(&mut self, state: &State, motion: Motion) -> Option<Identity> {
-        let first = settle::first_in_cycle(self.allow(1.0), state, motion.period)?;
+        let first = settle::first_in_cycle(self.unlimited(), state, motion.period)?;
         if first.age == 0 && !first.cells.is_empty() {
             return Some(self.periodic(motion));
         }
-        self.allow(0.1);
         let parts = settle::objects(&self.probe, &mut self.census, state, false).unwrap_or_default();
         Some(self.settled(&first, motion, &parts))
     }
 
     /// The answer for a pattern that has fallen apart into objects.
     fn separated(&mut self, state: &State, thorough: bool) -> Option<Identity> {
+        self.unlimited();
         let parts = settle::objects(&self.probe, &mut self.census, state, thorough)?;
-        let first = settle::first_settled(self.allow(1.0), state, &parts)?;
+        let first = settle::first_settled(self.unlimited(), state, &parts)?;
         let period = parts.iter().fold(1, |all, (object, _)| lcm(all, object.motion.period));
         let later = self.probe.after(&first, period)?;
         if let Some(motion) = self.probe.motion(&first, &later).filter(|_| first.age == 0 && !parts.is_empty()) {
@@ -192,95 +218,95 @@ impl Study {
         Some(self.settled(&first, Motion { period, shift: (0, 0) }, &parts))
     }
 
-    fn on_grid(&mut self, limits: Limits) -> Identity {
+    /// The answer if the latest state comes back within about `most` generations.
+    fn recurring(&mut self, most: u64, work: u64) -> Option<Identity> {
+        let late = self.late.clone();
+        let motion = self.probe.allow(work).recurrence(&late, most)?;
+        self.cycled(&late, motion)
+    }
+
+    fn on_grid(&mut self, limits: Limits) -> Option<Identity> {
         // A spaceship is one even if it will reach an edge.
-        let (pattern, mut state) = (self.probe.pattern().clone(), self.probe.start());
-        let mut plane = Probe::new(
-            &Pattern { rule: pattern.rule.on(None), ..pattern },
-            limits,
-            &self.overall.within(self.time / 20),
-        );
-        if let Some(motion) = plane.recurrence(&state, 64, 64).filter(Motion::travels) {
-            return self.periodic(motion);
+        let pattern = self.probe.pattern().clone();
+        let mut plane = Probe::new(&Pattern { rule: pattern.rule.on(None), ..pattern }, limits, &self.probe.control);
+        if let Some(motion) = plane.early_return(64, limits).filter(Motion::travels) {
+            return Some(self.periodic(motion));
         }
         for stride in (3..34).step_by(2).map(|power| 1 << power) {
-            let probe = self.allow(1.0);
-            if let Some(identity) =
-                probe.recurrence(&state, stride, stride.isqrt() * 2).and_then(|motion| self.cycled(&state, motion))
-            {
-                return identity;
+            if let Some(identity) = self.recurring(stride, u64::MAX) {
+                return Some(identity);
             }
-            let Some(later) = self.probe.after(&state, stride) else { break };
-            state = later;
+            self.late = self.probe.allow(u64::MAX).after(&self.late, stride)?;
         }
-        self.inconclusive(Kind::Unknown, &state)
+        None
     }
 
-    fn on_plane(&mut self) -> Identity {
-        let start = self.probe.start();
-        if let Some(identity) =
-            self.allow(0.05).recurrence(&start, 64, 64).and_then(|motion| self.cycled(&start, motion))
+    fn on_plane(&mut self, limits: Limits) -> Option<Identity> {
+        if !self.late.cells.is_empty()
+            && let Some(motion) = self.probe.early_return(FIRST_STEPS, limits)
         {
-            return identity;
+            return Some(self.periodic(motion));
         }
-        // Look at each doubling of the age, for as long as that is quick.
-        let climbing = self.overall.within(self.time.mul_f64(0.4));
-        let (mut state, mut populations) = (start.clone(), Vec::new());
-        let mut moderate = start.clone();
-        while state.age < HORIZON {
-            self.probe.control = climbing.clone();
-            let Some(later) = self.probe.after(&state, state.age.max(64)) else { break };
-            state = later;
-            populations.push(state.population());
-            if state.age <= 1 << 16 {
-                moderate = state.clone();
+        loop {
+            if let Some(identity) = self.climb().or_else(|| self.conclude()) {
+                return Some(identity);
             }
-            let is_level = |pair: &[f64]| pair[1] < pair[0] * 1.2 + 1.0;
-            self.allow(0.02);
-            if let Some(identity) =
-                populations.windows(2).last().is_some_and(is_level).then(|| self.separated(&state, false)).flatten()
-            {
-                return identity;
+            if !std::mem::take(&mut self.probe.was_short) || self.unlimited().control.is_cancelled() {
+                return None;
             }
+            self.work = self.work.saturating_mul(3);
         }
-        let exponents: Vec<f64> = populations.windows(2).rev().take(3).map(|pair| (pair[1] / pair[0]).log2()).collect();
-        let grows_as = |power: f64, within: f64| {
-            state.age >= 1 << 11 && exponents.iter().all(|exponent| (exponent - power).abs() < within)
-        };
-        let identity = if grows_as(2.0, 0.25) {
-            Some(self.inconclusive(Kind::Quadratic, &state))
-        } else if grows_as(1.0, 0.15) {
-            self.linear(&state, &moderate)
-        } else {
-            self.bounded(&start, &state)
-        };
-        identity.unwrap_or_else(|| self.inconclusive(Kind::Unknown, &state))
     }
 
-    /// Long periods, and remains that are hard to separate.
-    fn bounded(&mut self, start: &State, late: &State) -> Option<Identity> {
-        let is_no_larger = late.population() < 16.0 * start.population() + 200.0;
-        if let Some(motion) = is_no_larger.then(|| self.allow(0.3).recurrence(late, 1 << 24, 1024)).flatten() {
-            return self.cycled(late, motion);
+    /// Looks at each doubling of the age, as far as the budget goes, for a pattern that has come to rest.
+    fn climb(&mut self) -> Option<Identity> {
+        let budget = self.probe.allow(self.work).control.clone();
+        while self.late.age < HORIZON {
+            self.probe.control = budget.clone();
+            let later = self.probe.after(&self.late, self.late.age.max(64))?;
+            let before = std::mem::replace(&mut self.late, later.clone());
+            self.populations.push(later.population());
+            let size = |state: &State| state.cells.bounds().map_or(Some(0), |bounds| growth::side(&bounds));
+            let is_level = later.population() < before.population() * 1.2 + 1.0;
+            let is_confined = size(&later) <= size(&before).map(|size| size + size / 4);
+            let found = (is_level.then(|| self.separated(&later, false)).flatten())
+                .or_else(|| is_confined.then(|| self.recurring(later.age.min(1 << 20), self.work / 8))?);
+            if found.is_some() {
+                return found;
+            }
         }
-        self.allow(1.0);
-        self.separated(late, true)
+        None
     }
 
-    fn linear(&mut self, late: &State, moderate: &State) -> Option<Identity> {
-        let period = growth::home_period(self.allow(0.3), late);
-        let gun = period.and_then(|period| growth::isolated_gun(self.allow(0.5), late, period));
-        if let (Some(period), Some(Some(gun))) = (period, &gun) {
-            let emits = growth::emitted(self.allow(0.3), gun, period).unwrap_or_default();
-            return Some(Identity {
-                motion: Some(Motion { period, shift: (0, 0) }),
-                emits,
-                ..self.inconclusive(Kind::Gun, late)
-            });
+    /// Tells from the populations what to look for.
+    fn conclude(&mut self) -> Option<Identity> {
+        let exponents = Vec::from_iter(self.populations.windows(2).map(|pair| (pair[1] / pair[0]).log2()));
+        let last = |count: usize| &exponents[exponents.len().saturating_sub(count)..];
+        let is_old = self.late.age >= 1 << 11;
+        if is_old && last(3).iter().all(|exponent| (exponent - 2.0).abs() < 0.25) {
+            return Some(self.inferred(Kind::Quadratic));
         }
-        // Without a moving engine to show, only ashes at home rule out a gun.
-        let is_no_gun = gun.is_some() && period <= Some(6);
-        let motion = growth::puffer_motion(self.allow(0.5), moderate);
-        (motion.is_some() || is_no_gun).then(|| Identity { motion, ..self.inconclusive(Kind::Puffer, late) })
+        // Ships that swell and shrink all together make each single doubling uneven.
+        let recent = last((exponents.len() / 3).max(3));
+        if is_old && (recent.iter().sum::<f64>() / recent.len() as f64 - 1.0).abs() < 0.2 {
+            return self.linear();
+        }
+        // Long periods, and remains that are hard to separate.
+        let late = self.late.clone();
+        let is_no_larger = late.population() < 16.0 * self.probe.start().population() + 2000.0;
+        (is_no_larger.then(|| self.recurring(HORIZON, self.work)).flatten()).or_else(|| self.separated(&late, true))
+    }
+
+    fn linear(&mut self) -> Option<Identity> {
+        let Some(Source { motion, alone, place }) = growth::source(&mut self.probe, &self.late, self.work) else {
+            // Only what travels can leave ever more ashes.
+            return growth::is_mostly_ash(self.probe.allow(self.work), &self.late)?
+                .then(|| self.inferred(Kind::Puffer));
+        };
+        if motion.travels() {
+            return Some(Identity { motion: Some(motion), ..self.inferred(Kind::Puffer) });
+        }
+        let emits = streams::emitted(self.probe.allow(self.work), &alone, &place, motion.period).unwrap_or_default();
+        Some(Identity { motion: Some(motion), emits, ..self.inferred(Kind::Gun) })
     }
 }

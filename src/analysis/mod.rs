@@ -12,6 +12,7 @@ mod probe;
 pub mod search;
 mod settle;
 mod shape;
+mod streams;
 
-pub use identify::{Identity, Kind, USUAL_TIME, identify};
+pub use identify::{Identity, Kind, Shortage, USUAL_TIME, identify};
 pub use object::{Motion, Object};

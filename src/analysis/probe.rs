@@ -7,18 +7,25 @@ use super::cycle::fingerprint;
 use super::object::Motion;
 use crate::control::Control;
 use crate::engine::{Limits, Universe};
-use crate::pattern::{Cells, Pattern};
+use crate::error::Error;
+use crate::pattern::{Cells, Pattern, Rect};
 use crate::rule::Family;
 
-/// The most single steps taken in a search for a repeat.
-const SINGLE_STEPS: u64 = 2048;
+/// The work of a look apart from its generations, and the most that a large tree adds to that.
+const LOOK_WORK: (u64, u32) = (200, 20_000);
 
-/// An engine for one rule, with a time limit. A look that fails or runs out of time gives `None`.
+/// An engine for one rule, with a budget of work. A look that fails or is over budget gives `None`.
 pub struct Probe {
     universe: Universe,
     start: Pattern,
-    /// What stops the next looks.
+    /// What stops every look.
+    overall: Control,
+    /// That, and the budget of the next ones.
     pub control: Control,
+    /// Whether a budget was too small.
+    pub was_short: bool,
+    /// Whether the memory was.
+    pub lacked_memory: bool,
 }
 
 /// Cells, and how many generations after the start they are.
@@ -45,11 +52,22 @@ impl State {
 impl Probe {
     /// Starts from a pattern.
     pub fn new(pattern: &Pattern, limits: Limits, control: &Control) -> Self {
+        // On a grid every answer is proved, so it does not matter how the work goes.
+        let universe = if pattern.rule.grid.is_some() { Universe::with_limits } else { Universe::repeatable };
         Self {
-            universe: Universe::with_limits(pattern.clone(), limits),
+            universe: universe(pattern.clone(), limits),
             start: pattern.clone(),
+            overall: control.clone(),
             control: control.clone(),
+            was_short: false,
+            lacked_memory: false,
         }
+    }
+
+    /// Gives the next looks so much work, in all.
+    pub fn allow(&mut self, work: u64) -> &mut Self {
+        self.control = self.overall.within_work(work);
+        self
     }
 
     /// The pattern that it started from.
@@ -70,19 +88,39 @@ impl Probe {
             generation: &self.start.generation + state.age,
             ..Pattern::of(state.cells.clone())
         });
-        self.universe.approach(generations.into(), None, &self.control).ok()?;
-        Some(State { cells: self.universe.snapshot(&self.control).ok()?.cells.clone(), age })
+        self.control.spend(LOOK_WORK.0 + u64::from(state.cells.root.summary().leaves.min(LOOK_WORK.1)));
+        let outcome = self.universe.approach(generations.into(), None, &self.control);
+        match outcome.and_then(|()| self.universe.snapshot(&self.overall)) {
+            Ok(later) => return Some(State { cells: later.cells.clone(), age }),
+            Err(Error::OutOfMemory { .. }) => self.lacked_memory = true,
+            Err(_) => self.was_short = true,
+        }
+        None
+    }
+
+    /// How the pattern comes back, if it does within so many generations.
+    ///
+    /// The population needs no tree, so this is quick however large the pattern is.
+    pub fn early_return(&mut self, generations: u64, limits: Limits) -> Option<Motion> {
+        let (start, population) = (self.start(), self.start.population());
+        let mut universe = Universe::with_limits(self.start.clone(), limits);
+        for age in 1..=generations {
+            universe.approach(1u32.into(), None, &self.overall).ok()?;
+            if universe.population() == population {
+                let later = State { cells: universe.snapshot(&self.overall).ok()?.cells.clone(), age };
+                if let Some(motion) = self.motion(&start, &later) {
+                    return Some(motion);
+                }
+            }
+        }
+        None
     }
 
     /// How far `later` is from `earlier`, if it has the same shape and will go on in the same way.
     pub fn motion(&self, earlier: &State, later: &State) -> Option<Motion> {
-        let (from, to, period) = (
-            earlier.cells.bounds().map(|b| (b.x, b.y)),
-            later.cells.bounds().map(|b| (b.x, b.y)),
-            later.age - earlier.age,
-        );
-        let ((x, y), (to_x, to_y)) = (from.unwrap_or_default(), to.unwrap_or_default());
-        let shift = ((to_x - x).to_i64()?, (to_y - y).to_i64()?);
+        let [from, to] = [earlier, later].map(|state| state.cells.bounds().unwrap_or(Rect::new(0, 0, 0u32, 0u32)));
+        let (shift, period) = (((to.x - from.x).to_i64()?, (to.y - from.y).to_i64()?), later.age - earlier.age);
+        ((from.width, from.height) == (to.width, to.height)).then_some(())?;
         let in_phase = !self.start.rule.alternates() || period % 2 == 0 || later.cells.is_empty();
         // A triangle that has moved by an odd number of cells is upside down.
         let is_upright = !matches!(&self.start.rule.family, Family::Range(range) if range.is_triangular && (shift.0 ^ shift.1) & 1 == 1);
@@ -90,44 +128,50 @@ impl Probe {
             .then_some(Motion { period, shift })
     }
 
-    /// The least number of generations after which `view` of the pattern is seen again, up to `most`.
+    /// The least multiple of `unit`, up to about `most`, after which `view` of the pattern is seen again.
     ///
-    /// Single steps are remembered, and then strides of their number look for any of them.
+    /// Single steps are remembered, and then strides of their number look for any of them. Both grow in turn,
+    /// so the looks are about as many as the square root of the answer.
     pub fn period_of<K: std::hash::Hash + Eq>(
         &mut self,
         from: &State,
+        unit: u64,
         most: u64,
-        single_steps: u64,
         view: impl Fn(&State) -> K,
     ) -> Option<u64> {
-        let (first, mut seen, mut state) = (view(from), AHashMap::new(), from.clone());
-        let stride = single_steps.min(most).min(SINGLE_STEPS);
-        for step in 1..=stride {
-            state = self.after(&state, 1)?;
-            let key = view(&state);
-            if key == first {
-                return Some(step);
+        let (first, mut seen, mut near, mut far) = (view(from), AHashMap::new(), from.clone(), from.clone());
+        for stride in (1..16).map(|round| unit.saturating_mul(1 << (2 * round))) {
+            while near.age - from.age < stride {
+                near = self.after(&near, unit)?;
+                let key = view(&near);
+                if key == first {
+                    return Some(near.age - from.age);
+                }
+                seen.insert(key, near.age);
             }
-            seen.insert(key, step);
-        }
-        while state.age - from.age < most {
-            state = self.after(&state, stride)?;
-            if let Some(step) = seen.get(&view(&state)) {
-                return Some(state.age - from.age - step);
+            if far.age < near.age {
+                far = near.clone();
+            }
+            for _ in 0..2 * stride / unit {
+                (far.age - from.age < most).then_some(())?;
+                far = self.after(&far, stride)?;
+                if let Some(age) = seen.get(&view(&far)) {
+                    return Some(far.age - age);
+                }
             }
         }
         None
     }
 
-    /// How a state comes back, if it does within `most` generations. On a grid it must come back in place.
-    pub fn recurrence(&mut self, from: &State, most: u64, single_steps: u64) -> Option<Motion> {
+    /// How a state comes back, if it does within about `most` generations. On a grid it must come back in place.
+    pub fn recurrence(&mut self, from: &State, most: u64) -> Option<Motion> {
         let (alternates, bounded) =
             (self.start.rule.alternates(), self.start.rule.grid.is_some_and(|grid| grid.is_finite()));
         let shape = |state: &State| {
             let cells = state.cells.normalized();
             (fingerprint(&if bounded { cells } else { cells.at_origin() }), alternates && state.age % 2 == 1)
         };
-        let period = self.period_of(from, most, single_steps, shape)?;
+        let period = self.period_of(from, 1, most, shape)?;
         let later = self.after(from, period)?;
         self.motion(from, &later)
     }

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use super::entry::Entry;
 use super::{Command, Key, Purpose, keys, recovery};
-use crate::analysis::Identity;
+use crate::analysis::{Identity, Shortage};
 use crate::pattern::{Cells, Pattern};
 use crate::rule::Rule;
 
@@ -77,6 +77,7 @@ impl Panel {
             (Key::PageUp | Key::PageDown, _) => Command::Scroll(if key == Key::PageUp { -4 } else { 4 }),
             (Key::Escape | Key::Ctrl('q'), _) => keys::command(key)?,
             (Key::Enter, Self::Question(_)) => Command::Confirm,
+            (Key::Enter, Self::Identity(Some(identity))) if identity.lacked == Some(Shortage::Time) => Command::Confirm,
             (Key::Delete, Self::Question(_)) => Command::Discard,
             (_, Self::Question(_)) => return None,
             _ if !has_entry => keys::command(key)?,

@@ -5,7 +5,7 @@ use std::sync::mpsc::{Receiver, Sender, channel};
 use std::time::Duration;
 
 use super::travel::{Arrival, Traveller, Trip};
-use crate::analysis::{Identity, USUAL_TIME, identify};
+use crate::analysis::{Identity, identify};
 use crate::control::{Control, survive};
 use crate::engine::Limits;
 use crate::error::{Error, Result};
@@ -18,8 +18,8 @@ pub type Product = Box<dyn Any + Send>;
 pub enum Job {
     /// Compute a generation.
     Travel(Trip),
-    /// Say what a pattern is.
-    Identify(Box<Pattern>),
+    /// Say what a pattern is, within some time.
+    Identify(Box<Pattern>, Duration),
     /// Read, write or edit a pattern, which may be huge.
     Chore(Box<dyn Fn() -> Result<Product> + Send>),
 }
@@ -119,10 +119,10 @@ fn work(traveller: &mut Traveller, job: Job, limits: Limits, control: &Control) 
     control.check()?;
     match job {
         Job::Travel(trip) => control.supervise(|| traveller.travel(trip, limits, control)).map(Outcome::Arrived),
-        Job::Identify(pattern) => {
+        Job::Identify(pattern, time) => {
             // The study has its own engine, and the limit is for both.
             *traveller = Traveller::default();
-            control.supervise(|| identify(&pattern, limits, USUAL_TIME, control)).map(Box::new).map(Outcome::Identified)
+            control.supervise(|| identify(&pattern, limits, time, control)).map(Box::new).map(Outcome::Identified)
         }
         Job::Chore(chore) => match control.supervise(&chore) {
             // What the engine remembers can be computed again.

@@ -60,6 +60,7 @@ fn to_json(identity: &Identity) -> Value {
         "speed": travel.map(|motion| motion.speed(English)),
         "generation": exact(generation).filter(|_| kind.is_proved()),
         "examined_to": exact(generation).filter(|_| !kind.is_proved()),
+        "lacked": identity.lacked,
         "population": exact(population),
         "apgcode": object.as_ref().map(|object| &object.apgcode),
         "name": identity.name(English),

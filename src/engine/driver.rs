@@ -109,6 +109,7 @@ impl Driver {
     pub fn advance(&mut self, left: &mut BigUint, viewer: Option<Viewer>, control: &Control) -> Result<()> {
         let (total, began) = (left.clone(), Instant::now());
         self.referee.begin(viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))));
+        control.spend(self.referee.uncounted_work(left.to_f64().unwrap_or(f64::MAX)));
         let mut last_turn = Duration::ZERO;
         while !left.is_zero() {
             control.check()?;

@@ -98,11 +98,12 @@ pub struct Referee {
 }
 
 impl Referee {
-    /// Knows nothing yet. `only` rules out the other engine.
+    /// Knows nothing yet. `only` rules out the other engine, if it suits the rule.
     pub fn new(tools: &Tools, cells: &Cells, only: Option<Method>) -> Self {
+        let rival = Method::rival_for(tools);
         let mut referee = Self {
-            rival: Method::rival_for(tools),
-            only,
+            rival,
+            only: only.filter(|&only| only == Method::Tiles || Some(only) == rival),
             leader: Method::Tiles,
             tenure: 0.0,
             is_out: [false; 2],
@@ -156,6 +157,15 @@ impl Referee {
     /// About the generations that tiles do in so many seconds, and at least one.
     pub fn tile_generations_in(&self, seconds: f64) -> u64 {
         (seconds / self.tile_pace).ceil().max(1.0) as u64
+    }
+
+    /// The work of so many generations, in hashlife's nodes, where there is no hashlife to count them.
+    pub fn uncounted_work(&self, generations: f64) -> u64 {
+        if self.rival == Some(Method::Hashlife) {
+            0
+        } else {
+            (generations * self.size() * self.kernel_cost / 8.0) as u64
+        }
     }
 
     /// Notes that an engine has run out of memory.

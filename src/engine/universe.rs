@@ -47,6 +47,11 @@ impl Universe {
         Self { header, pattern: pattern.into(), driver: None, limits, path: None, only: None }
     }
 
+    /// One whose work is the same from run to run: on one thread, and with no choice that the clock makes.
+    pub(crate) fn repeatable(pattern: Pattern, limits: Limits) -> Self {
+        Self { only: Some(Method::Hashlife), ..Self::with_limits(pattern, Limits { threads: 1, ..limits }) }
+    }
+
     /// Uses one instruction set, so that each can be tested.
     #[cfg(feature = "internals")]
     #[doc(hidden)]

@@ -1,4 +1,4 @@
-//! `identify`, `search` and `check`, against known values.
+//! `identify` and `search`, against known values.
 
 use serde_json::{Value, json};
 
@@ -37,6 +37,24 @@ fn identify_gives_the_known_values() {
     assert!(json_of("identify r-pentomino --seconds 120", "")["census"].as_array().unwrap().contains(&gliders));
     assert_eq!(json_of("identify gosper-gun --seconds 120", "")["emits"][0]["name"], "glider");
     assert!(run("identify pulsar --language fr", "").1.starts_with("Oscillateur de période 3."));
+}
+
+#[test]
+fn identify_tells_a_source_from_what_it_emits() {
+    // The gun's stream is the front of this pattern, and the rake's is its back.
+    for (name, expected) in [("gosper-gun", ("gun", 30)), ("space-rake", ("puffer", 20))] {
+        let later = run(&format!("run {name} --gens 1000 -o -"), "").1;
+        let answer = json_of("identify - --seconds 600", &later);
+        assert_eq!((&answer["kind"], &answer["period"]), (&json!(expected.0), &json!(expected.1)), "{name}");
+        assert_eq!(answer, json_of("identify - --seconds 600 --threads 1", &later));
+    }
+}
+
+#[test]
+fn identify_says_what_it_lacked() {
+    // Under this rule a soup on a torus goes on boiling.
+    let answer = json_of("identify random --rule B34/S34 --edges torus --seed 1 --seconds 1", "");
+    assert_eq!((&answer["kind"], &answer["lacked"]), (&json!("unknown"), &json!("time")));
 }
 
 #[test]

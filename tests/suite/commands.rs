@@ -207,7 +207,7 @@ fn french_is_spoken_to_people_and_not_to_programs() {
     let (_, help, _) = run("run --language fr --help", "");
     assert!(help.contains("Utilisation") && !help.contains("Print"), "{help}");
     let (status, _, error) = run("--language fr run --gens", "");
-    assert!(status == 2 && error.contains("erreur") && !error.contains("required"), "{error}");
+    assert!(status == 2 && error.contains("il manque") && !error.contains("required"), "{error}");
     assert_eq!(json_of("run planeur --gens 4 --language fr", ""), json_of("run glider --gens 4", ""));
     let keys = |text: String| Vec::from_iter(text.lines().filter(|line| !line.starts_with('#')).map(String::from));
     let (french, english) = (run("config --language fr", "").1, run("config", "").1);

@@ -1,5 +1,7 @@
 //! Typing in a panel, and answering it.
 
+use std::time::Duration;
+
 use crate::app::entry::Entry;
 use crate::app::{App, Effect, Key, Panel, Purpose, Question, paths, screen};
 use crate::number::with_caret;
@@ -57,6 +59,7 @@ impl App {
             Panel::Rule(entry) => (self.typed_rule(entry.text()), entry, Panel::Rule),
             Panel::Path(purpose, entry, _) => return self.typed_path(purpose, entry.text().into()),
             Panel::Question(question) => return self.agree(question),
+            Panel::Identity(Some(_)) => return self.identify_within(Duration::MAX),
             other => return self.chrome.panel = Some(other),
         };
         if let Err(fault) = outcome {

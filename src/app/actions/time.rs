@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use num_bigint::BigUint;
 use num_traits::{CheckedSub, One};
 
+use crate::analysis::USUAL_TIME;
 use crate::app::chrome::tell;
 use crate::app::entry::Entry;
 use crate::app::play::NOTICEABLE;
@@ -193,6 +194,10 @@ impl App {
         if matches!(self.chrome.panel, Some(Panel::Identity(_))) {
             return self.show(None);
         }
+        self.identify_within(USUAL_TIME);
+    }
+
+    pub(super) fn identify_within(&mut self, time: Duration) {
         let whole = self.pattern().clone();
         let pattern = match self.editor.selection() {
             Some(selection) => {
@@ -202,6 +207,6 @@ impl App {
         };
         self.pause();
         self.show(Some(Panel::Identity(None)));
-        self.worker.begin(Job::Identify(Box::new(pattern)), self.setup.engine_limits());
+        self.worker.begin(Job::Identify(Box::new(pattern), time), self.setup.engine_limits());
     }
 }

@@ -5,6 +5,7 @@ use super::library::library;
 use super::questions::question;
 use super::rule::rule;
 use super::{Button, Item};
+use crate::analysis::Shortage;
 use crate::app::entry::Entry;
 use crate::app::{App, Command, Key, Panel, Purpose, keys};
 use crate::error::printable;
@@ -65,7 +66,9 @@ pub fn panel(app: &App) -> Option<panel::Panel<Command>> {
                 Some(_) => language.pick("This selection", "Cette sélection"),
                 None => language.pick("This pattern", "Ce motif"),
             };
-            Contents::plain(title, 520, lines.into_iter().map(Item::Text).collect())
+            let may_go_on = identity.as_ref().is_some_and(|identity| identity.lacked == Some(Shortage::Time));
+            let offer = may_go_on.then(|| answers(app, language.pick("Keep going", "Continuer"), None));
+            Contents::plain(title, 520, lines.into_iter().map(Item::Text).chain(offer).collect())
         }
         Panel::Question(asked) => question(app, asked),
     };

@@ -19,6 +19,7 @@ pub const LEVEL_BYTES_PER_NODE: u64 = 2 * size_of::<Handle>() as u64 * (HANDLES_
 impl Pass<'_> {
     /// Computes and stores the results of one batch.
     pub(super) fn solve(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
+        self.turn.control.spend(jobs.len() as u64);
         self.check()?;
         self.turn.report(task.share.start);
         let (arena, mut list) = (self.store.arena.view(), worker.handles.take(5 * jobs.len()));
