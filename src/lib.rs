@@ -1,4 +1,4 @@
-//! Conway's Game of Life and other two-state rules, at any size and for any number of generations.
+//! Conway's Game of Life and other cellular automata, at any size and for any number of generations.
 //!
 //! Load a [`Pattern`], advance it in a [`Universe`], query it, and save it:
 //!

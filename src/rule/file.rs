@@ -77,7 +77,7 @@ fn colors(lines: &[Numbered], states: usize) -> Vec<Option<u32>> {
     let mut colors = vec![None; states];
     let color = |channels: [u8; 3]| Some(u32::from_be_bytes([0, channels[0], channels[1], channels[2]]));
     for (_, line) in lines {
-        match line.split_whitespace().map_while(|word| word.parse().ok()).collect::<Vec<u8>>()[..] {
+        match line.split_whitespace().map_while(|word| word.parse::<u8>().ok()).collect::<Vec<_>>()[..] {
             ref ends @ [_, _, _, _, _, _] => {
                 for (state, slot) in colors.iter_mut().enumerate().skip(1) {
                     let (along, length) = (state - 1, states.saturating_sub(2).max(1));

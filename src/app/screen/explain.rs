@@ -23,8 +23,8 @@ pub fn rule_in_words(rule: &Rule, language: Language) -> String {
     let decay = || {
         say!(
             language,
-            " Dying takes {dying} more generations, in which the cell is no neighbour and cannot be born.",
-            " Mourir prend {dying} générations de plus, pendant lesquelles la cellule ne compte pas et ne peut pas naître."
+            " A dying cell is no neighbour and cannot be born. The generations that this lasts: {dying}.",
+            " Une cellule mourante ne compte pas et ne peut pas naître. Durée, en générations : {dying}."
         )
     };
     let ending = match &rule.family {

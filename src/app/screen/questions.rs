@@ -41,8 +41,8 @@ pub fn question(app: &App, question: &Question) -> Contents {
                 language.pick("Lose some states?", "Perdre des états ?"),
                 say!(
                     language,
-                    "{name} has no place for the states {states}. Their {count} cells would become plain dead or live ones.",
-                    "{name} n'a pas les états {states}. Leurs {count} cellules deviendraient simplement mortes ou vivantes."
+                    "Cells that would become plain dead or live ones: {count}. {name} has no state {states}.",
+                    "Cellules qui deviendraient simplement mortes ou vivantes : {count}. {name} n'a pas d'état {states}."
                 ),
                 answers(app, language.pick("Change the rule", "Changer de règle"), None),
             )
