@@ -37,7 +37,7 @@ pub enum Question {
     /// Whether to save the drawing before this command.
     Unsaved(Command),
     /// Whether to take this rule and grid, which leave only these cells.
-    Cut(Rule, Cells),
+    Cut(Box<Rule>, Cells),
     /// Whether to take the rule of a pattern that is being pasted.
     OtherRule(Box<Pattern>),
     /// Whether to replace this file.

@@ -32,7 +32,7 @@ pub fn name_in(line: &str) -> Option<&str> {
 
 /// Whether a rule can be called this. Such a name is no path, and is safe in a pattern's header.
 pub fn is_name(name: &str) -> bool {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_+.'()& ".contains(letter);
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_+.'’()& \u{a0}".contains(letter);
     (1..=240).contains(&name.len()) && name.chars().all(is_plain) && !name.starts_with('.')
 }
 

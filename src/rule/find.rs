@@ -44,7 +44,8 @@ fn read(name: Option<&str>, path: &Path) -> Result<Rule> {
     std::fs::File::open(path)
         .and_then(|source| DecodeReaderBytes::new(source).take(file::MOST_BYTES as u64 + 1).read_to_end(&mut bytes))
         .map_err(|error| Error::io(&file, error))?;
-    let (text, stem) = (String::from_utf8_lossy(&bytes), path.file_stem().unwrap_or_default().to_string_lossy());
+    let text = String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n");
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy();
     let name = name.or_else(|| text.lines().find_map(file::name_in).filter(|name| !name.is_empty())).unwrap_or(&stem);
     if !file::is_name(name) || notation::parse(name).is_ok() {
         return Err(Error::syntax(&file, 1, Fault::WrongRuleName { name: excerpt(name) }));
@@ -93,14 +94,15 @@ impl Places {
 
     fn named(&self, name: &str) -> Result<Option<Rule>> {
         let current = || self.current.clone().filter(|rule| rule.notation == name);
-        match self.all_folders().map(|folder| folder.join(format!("{name}.rule"))).find(|path| path.is_file()) {
+        if let Some(path) =
+            self.all_folders().map(|folder| folder.join(format!("{name}.rule"))).find(|path| path.is_file())
+        {
             // Golly also keeps files that only colour a rule of another kind.
-            Some(path) => match read(Some(name), &path) {
+            match read(Some(name), &path) {
                 Err(Error::Syntax { fault, .. })
                     if *fault == Fault::NoTable && names::of_many_states(name).is_some() => {}
                 rule => return rule.map(Some),
-            },
-            None => {}
+            }
         }
         Ok(current().or_else(|| names::of_many_states(name)))
     }

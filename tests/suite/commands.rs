@@ -209,7 +209,13 @@ fn french_is_spoken_to_people_and_not_to_programs() {
     let (status, _, error) = run("--language fr run --gens", "");
     assert!(status == 2 && error.contains("il manque") && !error.contains("required"), "{error}");
     assert_eq!(json_of("run planeur --gens 4 --language fr", ""), json_of("run glider --gens 4", ""));
-    let keys = |text: String| Vec::from_iter(text.lines().filter(|line| !line.starts_with('#')).map(String::from));
+    let keys = |text: String| {
+        Vec::from_iter(
+            text.lines()
+                .filter(|line| !line.starts_with('#'))
+                .map(|line| line.split(" # ").next().unwrap().trim().to_owned()),
+        )
+    };
     let (french, english) = (run("config --language fr", "").1, run("config", "").1);
     assert!(french != english && french.contains("cellule"));
     assert_eq!(keys(french), keys(english));

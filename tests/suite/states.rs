@@ -11,6 +11,7 @@ use crate::naive::Dice;
 type States = BTreeMap<(i64, i64), u8>;
 /// The state of the cell at an offset.
 type Look<'a> = &'a dyn Fn(i64, i64) -> u8;
+type Law<'a> = &'a dyn Fn(Look) -> u8;
 
 const RING: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
@@ -135,7 +136,7 @@ proptest! {
 
     #[test]
     fn marks_and_wires_agree_with_the_reference(seed: u64) {
-        let laws: [(_, _, &dyn Fn(Look) -> u8); _] =
+        let laws: [(_, _, Law); _] =
             [("LifeHistory", 7, &history), ("LifeSuper", 7, &history), ("LifeInvestigator", 21, &investigator), ("Wire World", 4, &wireworld)];
         for (rule, states, next) in laws {
             Law { rule, file: "", states, reach: 1, next }.holds_in_every_engine(seed);
@@ -253,5 +254,19 @@ fn a_wrong_table_names_its_line_and_cause() {
                 .is_some_and(|(_, rest)| rest.contains(cause)),
             "{message}"
         );
+    }
+}
+
+#[test]
+fn a_rule_is_found_as_people_save_and_type_it() {
+    assert_eq!("Brian’s\u{a0}Brain".parse::<vivant::Rule>().unwrap().states(), 3);
+    let folder = tempfile::tempdir().unwrap();
+    let lines = ["@RULE Fade", "@TABLE", "n_states:3", "neighborhood:vonNeumann", "symmetries:none", "1,0,0,0,0,2"];
+    std::fs::write(folder.path().join("dot.rle"), "x = 1, y = 1, rule = Fade\nA!").unwrap();
+    for line_end in ["\n", "\r\n", "\r"] {
+        std::fs::write(folder.path().join("Fade.rule"), lines.join(line_end)).unwrap();
+        let mut universe = Universe::new(Pattern::load(folder.path().join("dot.rle")).unwrap());
+        universe.advance(1u32).unwrap();
+        assert_eq!(states_of(universe.pattern()).into_values().collect::<Vec<_>>(), [2]);
     }
 }

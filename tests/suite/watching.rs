@@ -39,13 +39,16 @@ fn a_long_jump_is_seen_on_its_way_and_escape_keeps_what_was_reached() {
 
 #[test]
 fn a_late_frame_takes_all_the_generations_that_are_due() {
-    let mut player = Player::new("acorn", "speed = 50");
+    let mut player = Player::new("acorn", "speed = 50\nstart.paused = true");
+    // A run that began with the program would count the real time that the start took.
+    player.wait(10);
+    player.key(Key::Enter);
     for _ in 0..10 {
         player.jump(100);
         player.settle();
     }
     player.wait(10);
-    assert_eq!(player.generation(), "50");
+    assert_eq!(player.generation(), "51", "the first is due at once");
     player.says("50 gen/s");
 }
 

@@ -70,7 +70,7 @@ impl App {
     fn agree(&mut self, question: Question) {
         match question {
             Question::Unsaved(then) => self.choose(Purpose::Save, Some(then)),
-            Question::Cut(rule, cells) => self.change_rule(rule, cells),
+            Question::Cut(rule, cells) => self.change_rule(*rule, cells),
             Question::OtherRule(pasted) => {
                 self.offer_rule(pasted.rule.on(self.pattern().rule.grid));
                 self.hold(&pasted);

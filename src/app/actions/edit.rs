@@ -148,7 +148,7 @@ impl App {
         let cells = self.editor.cells_for(&rule);
         if cells.population() != self.pattern().cells.population() || !self.pattern().lost_under(&rule).0.is_empty() {
             self.pause();
-            self.show(Some(Panel::Question(Question::Cut(rule, cells))));
+            self.show(Some(Panel::Question(Question::Cut(rule.into(), cells))));
         } else if rule != self.pattern().rule {
             self.change_rule(rule, cells);
         }

@@ -69,7 +69,7 @@ pub fn state_in_words(rule: &Rule, state: u8, language: Language) -> String {
         (Family::Investigator, 2..) => None,
         (_, 2 | 10 | 12) => Some(language.pick("trail", "traînée")),
         (_, WALL) => Some(language.pick("wall", "mur")),
-        _ if state % 2 == 0 => Some(language.pick("mark", "marque")),
+        _ if state.is_multiple_of(2) => Some(language.pick("mark", "marque")),
         _ => Some(language.pick("alive", "vivante")),
     };
     say!(language, "State {state}", "État {state}") + &name.map(|name| format!(" ({name})")).unwrap_or_default()
