@@ -79,6 +79,8 @@ pub struct Tally {
     pub shared: AtomicU64,
     /// The collections.
     pub collections: AtomicU64,
+    /// The nodes whose gliders were moved as a list.
+    pub flights: AtomicU64,
 }
 
 impl Tools {

@@ -36,8 +36,9 @@ impl Leaf {
         &mut self.0[y % 8 * 4 + y / 8]
     }
 
-    /// The empty columns or rows to the left of the cells, above them, to their right and below them.
-    pub fn margins(&self) -> [u32; 4] {
+    /// A bit for each row that has life.
+    #[inline]
+    pub fn occupied_rows(&self) -> u32 {
         const ROW_BITS: [u32; LEAF_SIDE] = {
             let (mut bits, mut word) = ([0; LEAF_SIDE], 0);
             while word < LEAF_SIDE {
@@ -46,8 +47,12 @@ impl Leaf {
             }
             bits
         };
-        let columns = self.0.iter().fold(0, |all, row| all | row);
-        let rows = self.0.iter().zip(ROW_BITS).fold(0, |all, (&row, bit)| all | if row == 0 { 0 } else { bit });
+        self.0.iter().zip(ROW_BITS).fold(0, |all, (&row, bit)| all | if row == 0 { 0 } else { bit })
+    }
+
+    /// The empty columns or rows to the left of the cells, above them, to their right and below them.
+    pub fn margins(&self) -> [u32; 4] {
+        let (columns, rows) = (self.0.iter().fold(0, |all, row| all | row), self.occupied_rows());
         [columns.trailing_zeros(), rows.trailing_zeros(), columns.leading_zeros(), rows.leading_zeros()]
     }
 

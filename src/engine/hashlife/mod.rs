@@ -43,6 +43,8 @@ mod arena;
 mod atomic;
 mod collect;
 mod crew;
+mod flight;
+mod gliders;
 mod handle;
 mod key;
 mod memo;
@@ -72,6 +74,7 @@ use crate::pattern::{Builder, Cells, LEAF_LEVEL, Rect};
 use arena::UNIT;
 use collect::Marks;
 use crew::Crew;
+use gliders::Shapes;
 use handle::Handle;
 use pass::{Pass, Stop};
 use root::Root;
@@ -115,6 +118,7 @@ pub struct Hashlife {
     /// The populations of nodes, until they move.
     counted: AHashMap<Handle, u64>,
     exported: planes::Exported,
+    gliders: Option<Shapes>,
 }
 
 impl Hashlife {
@@ -122,7 +126,8 @@ impl Hashlife {
     pub fn new(tools: Arc<Tools>) -> Result<Self> {
         let store = Store::new(tools.limits.memory).ok_or(tools.limits.exceeded())?;
         let (root, odd, step, epoch, twin, builder, tree_bytes, counted, exported) = Default::default();
-        Ok(Self { tools, store, root, odd, step, epoch, twin, builder, tree_bytes, counted, exported })
+        let gliders = tools.kernel.table().filter(|_| tools.bytes.is_none()).and_then(Shapes::under);
+        Ok(Self { tools, store, root, odd, step, epoch, twin, builder, tree_bytes, counted, exported, gliders })
     }
 
     /// Leaves memory for others, and mends what a cancellation has left undone.
@@ -261,6 +266,7 @@ impl Hashlife {
             let pass = Pass {
                 store,
                 tools: &tools,
+                gliders: self.gliders.as_ref(),
                 base_level: tools.leaf_level() + 1,
                 generations,
                 epoch,
@@ -336,6 +342,7 @@ impl Engine for Hashlife {
             self.odd ^= generations.bit(0);
             *left -= generations;
         }
+        flight::stats();
         Ok(())
     }
 

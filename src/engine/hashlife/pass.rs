@@ -8,6 +8,7 @@ use rayon::ThreadPool;
 
 use super::arena::View;
 use super::crew::Crew;
+use super::gliders::Shapes;
 use super::handle::Handle;
 use super::memo::Stride;
 use super::store::{Full, Store, Worker, lock};
@@ -65,6 +66,8 @@ pub struct Pass<'a> {
     pub store: &'a Store,
     /// The rule.
     pub tools: &'a Tools,
+    /// Its gliders, if it has them.
+    pub gliders: Option<&'a Shapes>,
     /// The level of a square of four leaves, which the kernel advances directly.
     pub base_level: u32,
     /// The length of the leap.
@@ -94,7 +97,7 @@ impl Pass<'_> {
             self.store.with_worker(pool.is_some(), |worker| {
                 let (mut centre, task) =
                     ([Handle::UNKNOWN], Task { level, stride, share: Share { start: 0.0, size: 1.0 } });
-                worker.solved = 0;
+                (worker.solved, worker.hangar.moved) = (0, 0);
                 self.results(worker, &[root], task, &mut centre).map(|()| centre[0])
             })
         };
@@ -105,6 +108,11 @@ impl Pass<'_> {
             self.abandon(&jobs);
         }
         outcome
+    }
+
+    /// The length of the leap, modulo 2^32.
+    pub(super) fn lowest_bits(&self) -> u32 {
+        self.generations.iter_u32_digits().next().unwrap_or(0)
     }
 
     /// Fails if the caller has given up, or if another thread has found the store full.
@@ -174,7 +182,7 @@ impl Pass<'_> {
     fn solve_all(&self, worker: &mut Worker, mut jobs: &[Handle], task: Task) -> Result<(), Stop> {
         let (tier, mut share) = (task.level as usize % worker.work_per_node.len(), task.share);
         while !jobs.is_empty() {
-            if worker.solved >= self.budget {
+            if worker.work() >= self.budget {
                 return Err(Stop::Long);
             }
             while worker.shared
@@ -187,13 +195,13 @@ impl Pass<'_> {
             }
             let batches = if jobs.len() > self.batch { jobs.len().div_ceil(self.batch) } else { 1 };
             let (batch, rest) = jobs.split_at(if batches > 1 { jobs.len().div_ceil(batches) } else { jobs.len() });
-            let (part, before) = (share.part(0, batches), worker.solved);
+            let (part, before) = (share.part(0, batches), worker.work());
             self.solve(worker, batch, Task { share: part, ..task })?;
             worker.solved += batch.len() as u64;
-            if worker.solved % BETWEEN_CLOCKS < batch.len() as u64 && self.turn.check().is_err() {
+            if worker.work() / BETWEEN_CLOCKS != before / BETWEEN_CLOCKS && self.turn.check().is_err() {
                 return Err(Stop::Cancelled);
             }
-            let work = (worker.solved - before) as f32 / batch.len() as f32;
+            let work = (worker.work() - before) as f32 / batch.len() as f32;
             worker.work_per_node[tier] = worker.work_per_node[tier].midpoint(work);
             (jobs, share) = (rest, Share { start: share.start + part.size, size: share.size - part.size });
         }

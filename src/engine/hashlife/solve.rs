@@ -22,19 +22,35 @@ impl Pass<'_> {
         self.turn.control.spend(jobs.len() as u64);
         self.check()?;
         self.turn.report(task.share.start);
+        if !self.may_fly(task.level) {
+            return self.recurse(worker, jobs, task);
+        }
+        let (mut grounded, mut count) = (worker.handles.take(jobs.len()), 0);
+        for &job in jobs {
+            self.check()?;
+            match self.fly(worker, job, task)? {
+                Some(result) => self.store.arena.view().node(job).memo.resolve(task.stride, result),
+                None => (grounded[count], count) = (job, count + 1),
+            }
+        }
+        if count > 0 {
+            let before = worker.solved;
+            self.recurse(worker, &grounded[..count], task)?;
+            worker.hangar.note(task.level, (worker.solved - before) as f32 / count as f32);
+        }
+        worker.handles.give_back(grounded);
+        Ok(())
+    }
+
+    fn recurse(&self, worker: &mut Worker, jobs: &[Handle], task: Task) -> Result<(), Stop> {
         let (arena, mut list) = (self.store.arena.view(), worker.handles.take(5 * jobs.len()));
         let scratch = &mut &mut list[..];
         let (results, squares) = (carve::<1>(scratch, jobs.len()).as_flattened_mut(), carve::<4>(scratch, jobs.len()));
         squares.iter_mut().zip(jobs).for_each(|(square, &job)| *square = arena.node(job).children);
         if task.level == self.base_level {
             let stride = 1 << (task.level - 2);
-            let lowest_bits = self.generations.iter_u32_digits().next().unwrap_or(0) % stride;
-            self.advance_leaves(
-                worker,
-                squares,
-                if task.stride == Stride::Full { stride } else { lowest_bits },
-                results,
-            )?;
+            let generations = if task.stride == Stride::Full { stride } else { self.lowest_bits() % stride };
+            self.advance_leaves(worker, squares, generations, results)?;
         } else {
             // The recursion is as deep as the generation count is long.
             stacker::maybe_grow(256 << 10, 4 << 20, || self.advance_nodes(worker, squares, task, results))?;

@@ -5,6 +5,7 @@ use std::sync::atomic::{AtomicBool, AtomicU8};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::arena::{Arena, LEAF_UNITS, UNIT, Vacancy};
+use super::flight::Hangar;
 use super::handle::{Handle, Quad};
 use super::key::Key;
 use super::table::{Table, entry, find_or_insert, guess, prefetch_home};
@@ -41,7 +42,16 @@ pub struct Worker {
     pub indices: Spares<u32>,
     /// Spare room for the kernel's results.
     pub leaves: Vec<Leaf>,
+    /// For gliders.
+    pub hangar: Hangar,
     hashes: Vec<u32>,
+}
+
+impl Worker {
+    /// What it has done in this pass. A glider costs about as much as a node.
+    pub fn work(&self) -> u64 {
+        self.solved + self.hangar.moved
+    }
 }
 
 /// Lists that are kept for their memory.

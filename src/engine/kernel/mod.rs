@@ -194,7 +194,8 @@ fn in_turn<T>(rules: &[T]) -> [&T; 2] {
 pub struct Kernel {
     path: Path,
     rule: Compiled,
-    alternates: bool,
+    /// For even and odd generations.
+    tables: [Table; 2],
 }
 
 thread_local! {
@@ -207,14 +208,17 @@ impl Kernel {
     /// Compiles a rule.
     pub fn new(rule: &Rule, path: Path) -> Self {
         let tables = rule.stored_tables();
-        let alternates = tables[0] != tables[1];
-        let rule = Compiled::new(&tables[..=usize::from(alternates)], path);
-        Self { path, rule, alternates }
+        Self { path, rule: Compiled::new(&tables[..=usize::from(tables[0] != tables[1])], path), tables }
     }
 
     /// Whether even and odd generations have different rules.
     pub fn alternates(&self) -> bool {
-        self.alternates
+        self.table().is_none()
+    }
+
+    /// The rule, if it is the same in every generation.
+    pub fn table(&self) -> Option<&Table> {
+        Some(&self.tables[0]).filter(|&even| *even == self.tables[1])
     }
 
     /// About how many times longer a generation takes than under Conway's rule.
@@ -271,7 +275,7 @@ impl Kernel {
         odd: bool,
         centres: &mut Vec<Leaf>,
     ) {
-        self.run(Squares { squares, generations, odd, alternates: self.alternates, centres });
+        self.run(Squares { squares, generations, odd, alternates: self.alternates(), centres });
     }
 }
 
