@@ -3,6 +3,9 @@
 //! The recursion cannot reuse an irregular stream that passes another, since each moment pairs other parts
 //! of the two. So the gliders are listed, moved, and written to new squares, at a cost that follows their number.
 
+use std::ops::RangeInclusive;
+use std::sync::atomic::Ordering::Relaxed;
+
 use super::arena::View;
 use super::gliders::{Flock, Glider, Shapes};
 use super::handle::{Handle, Quad};
@@ -13,23 +16,21 @@ use crate::pattern::{LEAF_LEVEL, LEAF_SIDE, Leaf};
 
 /// The leaves that are written before they are interned together.
 const LEAVES_AT_ONCE: usize = 128;
-/// The most gliders of one flight, which nothing interrupts.
-const MOST_GLIDERS: u64 = 1 << 17;
-/// The bytes of the limit for each glider that a thread may list. It takes a small share of them.
-const MEMORY_PER_GLIDER: u64 = 1024;
-
-pub fn knob(name: &str, default: f32) -> f32 { std::env::var(name).ok().and_then(|v| v.parse().ok()).unwrap_or(default) }
-static LOW: std::sync::LazyLock<u32> = std::sync::LazyLock::new(|| knob("LOW", 10.0) as u32);
-static ONE: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("ONE", 1.0));
-static MIX: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("MIX", 0.5));
-static BOTH: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("BOTH", 1.0));
-static GPN: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("GPN", 1.0));
+/// The levels that may fly. Lower ones are too small to pay, and the cells of higher ones have no `i32` places.
+const LEVELS: RangeInclusive<u32> = 9..=30;
+/// The most squares of one flight, which nothing interrupts.
+const MOST_SQUARES: u64 = 1 << 17;
+/// The bytes of the limit for each square that a thread may visit. It takes a small share of them.
+const MEMORY_PER_SQUARE: u64 = 1024;
+/// The squares that are visited for each node that the recursion would solve: while all gliders fly one way,
+/// where it shares most of its work, and once they fly two.
+const SQUARES_PER_NODE: [f32; 2] = [1.0 / 8.0, 1.0];
 
 /// What a thread keeps from one flight to the next.
 #[derive(Default)]
 pub struct Hangar {
     /// By level: how many nodes the recursion lately solved for one that could not fly.
-    work_per_node: [Option<f32>; 31],
+    work_per_node: [Option<f32>; *LEVELS.end() as usize + 1],
     /// The gliders that it has moved.
     pub moved: u64,
     flock: Flock,
@@ -41,7 +42,7 @@ impl Hangar {
     /// Notes what the recursion has cost for each node of a level.
     pub fn note(&mut self, level: u32, work: f32) {
         if let Some(known) = self.work_per_node.get_mut(level as usize) {
-            *known = Some(known.map_or(work, |known| known + (work - known) * *MIX));
+            *known = Some(known.map_or(work, |known| known + (work - known) / 8.0));
         }
     }
 }
@@ -61,13 +62,13 @@ struct Survey<'a> {
     arena: View<'a>,
     shapes: &'a Shapes,
     flock: &'a mut Flock,
-    /// The most gliders, while they fly one way and once they fly two.
+    /// The most squares, while they fly one way and once they fly two.
     most: [usize; 2],
     squares: usize,
 }
 
 impl Survey<'_> {
-    /// Fails at the first thing that is no glider, or at one glider too many.
+    /// Fails at the first thing that is no glider, or at one square too many.
     fn visit(&mut self, node: Handle, level: u32, [x, y]: [i32; 2]) -> Option<()> {
         let (children, half, has_leaves) = (self.arena.node(node).children, 1 << (level - 1), level == LEAF_LEVEL + 1);
         for child in children {
@@ -91,29 +92,22 @@ impl Survey<'_> {
 impl Pass<'_> {
     /// Whether nodes of a level are worth a try.
     pub(super) fn may_fly(&self, level: u32) -> bool {
-        self.gliders.is_some() && (*LOW..=30).contains(&level)
+        self.gliders.is_some() && LEVELS.contains(&level)
     }
 
     /// The result of a node, if it holds only free gliders, and so few that the recursion would cost more.
     pub(super) fn fly(&self, worker: &mut Worker, node: Handle, task: Task) -> Result<Option<Handle>, Full> {
         let (Some(shapes), hangar, level) = (self.gliders, &mut worker.hangar, task.level) else { return Ok(None) };
-        // A regular stream has far more gliders than squares, and the recursion is at its best on it.
-        let work = hangar.work_per_node[level as usize].map_or([0; 2], |work| [*ONE, *GPN].map(|share| (work * share) as u64));
-        let room = self.tools.limits.memory / MEMORY_PER_GLIDER / self.tools.workers.count() as u64;
-        let (flock, most) = (&mut hangar.flock, work.map(|work| work.min(room).min(MOST_GLIDERS) as usize));
-        if most[0] < 2 * (level - LEAF_LEVEL) as usize { return Ok(None); }
+        let Some(work) = hangar.work_per_node[level as usize] else { return Ok(None) };
+        let room = (self.tools.limits.memory / MEMORY_PER_SQUARE / self.tools.workers.count() as u64).min(MOST_SQUARES);
+        let (flock, most) = (&mut hangar.flock, SQUARES_PER_NODE.map(|share| ((work * share) as u64).min(room) as usize));
+        // With less than the way down to two leaves, a survey would seldom end.
+        if most[0] < 2 * (level - LEAF_LEVEL) as usize {
+            return Ok(None);
+        }
         flock.clear();
-        let mut why = 0;
-        let mut survey = Survey { arena: self.store.arena.view(), shapes, flock, most, squares: 0 };
-        let (seen, squares) = (survey.visit(node, level, [0; 2]), survey.squares);
-        let is_free = seen
-            .or_else(|| { why = if squares > most[usize::from(flock.is_two_way())] { 1 } else if flock.crossed() { 5 } else { 2 }; None })
-            .filter(|()| flock.is_two_way() || *BOTH == 0.0)
-            .and_then(|()| flock.join_loose_cells(shapes, 1 << level).or_else(|| { why = 3; None }))
-            .and_then(|()| flock.prove_apart().or_else(|| { why = 4; None }));
-        STATS[level as usize][why][0].fetch_add(1, std::sync::atomic::Ordering::Relaxed);
-        STATS[level as usize][why][1].fetch_add(squares as u64, std::sync::atomic::Ordering::Relaxed);
-        if is_free.is_none() {
+        let seen = Survey { arena: self.store.arena.view(), shapes, flock, most, squares: 0 }.visit(node, level, [0; 2]);
+        if seen.and_then(|()| flock.join_loose_cells(shapes, 1 << level)).and_then(|()| flock.prove_apart()).is_none() {
             return Ok(None);
         }
         let stride = 1 << (level - 2);
@@ -133,7 +127,7 @@ impl Pass<'_> {
         }
         hangar.moved += flock.gliders.len() as u64;
         self.turn.control.spend(flock.gliders.len() as u64);
-        self.tools.tally.flights.fetch_add(1, std::sync::atomic::Ordering::Relaxed);
+        self.tools.tally.flights.fetch_add(1, Relaxed);
         let result = self.land(worker, shapes, &mut pieces, level - 1);
         worker.hangar.pieces = pieces;
         result.map(Some)
@@ -178,6 +172,3 @@ impl Pass<'_> {
         Ok(handles.first().copied().unwrap_or_default())
     }
 }
-
-pub static STATS: [[[std::sync::atomic::AtomicU64; 2]; 6]; 32] = [const { [const { [const { std::sync::atomic::AtomicU64::new(0) }; 2] }; 6] }; 32];
-pub fn stats() { if knob("STATS", 0.0) > 0.0 { eprintln!("ok / many / junk / loose / close / crossed"); for (l, s) in STATS.iter().enumerate().skip(8).take(18) { eprintln!("{l} {:8?}", s); } } }

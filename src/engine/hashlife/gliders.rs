@@ -113,15 +113,9 @@ impl Flock {
         self.headings = 0;
     }
 
-    pub fn crossed(&self) -> bool { !(self.headings & 0b1001 == 0 || self.headings & 0b0110 == 0) }
     /// Whether they fly in two directions.
     pub fn is_two_way(&self) -> bool {
         self.headings.count_ones() > 1
-    }
-
-    /// About the number of gliders so far.
-    pub fn count(&self) -> usize {
-        self.gliders.len() + self.loose.len() / 4
     }
 
     /// Fails if it would cross the way of those before.
@@ -158,7 +152,6 @@ impl Flock {
     pub fn join_loose_cells(&mut self, shapes: &Shapes, side: i32) -> Option<()> {
         let mut loose = std::mem::take(&mut self.loose);
         loose.sort_unstable();
-        // For the cells from the first on that are still loose, a bit each.
         let mut is_taken = vec![false; loose.len()];
         for (index, &[y, x]) in loose.iter().enumerate() {
             if is_taken[index] {

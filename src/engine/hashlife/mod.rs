@@ -342,7 +342,6 @@ impl Engine for Hashlife {
             self.odd ^= generations.bit(0);
             *left -= generations;
         }
-        flight::stats();
         Ok(())
     }
 
