@@ -11,6 +11,7 @@ use super::contract::Audience;
 use super::grid::Dense;
 use super::hashlife::Hashlife;
 use super::leaps::Leaps;
+use super::panes::Panes;
 use super::referee::{Method, Outcome, Referee};
 use super::{Engine, Tiles, Tools, Turn};
 use crate::control::Control;
@@ -33,8 +34,8 @@ pub struct Viewer {
 /// The engines of one rule, and the cells that they pass between them.
 pub struct Driver {
     tools: Arc<Tools>,
-    /// Tiles, then the other engine that suits the grid.
-    slots: [Slot; 2],
+    /// Tiles, panes, and the other engine that suits the grid.
+    slots: [Slot; 3],
     /// The present as a tree. If it is `None`, an engine holds the present.
     cells: Option<Cells>,
     odd: bool,
@@ -49,11 +50,29 @@ struct Slot {
 }
 
 fn slot_of(method: Method) -> usize {
-    usize::from(method != Method::Tiles)
+    match method {
+        Method::Tiles => 0,
+        Method::Panes => 1,
+        Method::Hashlife | Method::Dense(_) => 2,
+    }
+}
+
+fn new_engine(method: Method, tools: Arc<Tools>) -> Result<Box<dyn Engine>> {
+    Ok(match method {
+        Method::Tiles if tools.bytes.is_some() => Box::new(Blocks::new(tools)),
+        Method::Tiles => Box::new(Tiles::new(tools)),
+        Method::Panes => Box::new(Panes::new(tools)),
+        Method::Hashlife => Box::new(Hashlife::new(tools)?),
+        Method::Dense(grid) => Box::new(Dense::new(tools, grid)),
+    })
+}
+
+fn generations(count: &BigUint) -> f64 {
+    count.to_f64().unwrap_or(f64::MAX).min(1e100)
 }
 
 impl Driver {
-    /// Starts from cells of a generation of this parity. `only` rules out the other engine.
+    /// Starts from cells of a generation of this parity. `only` rules out the other engines.
     pub fn new(tools: Tools, cells: Cells, odd: bool, only: Option<Method>) -> Self {
         let referee = Referee::new(&tools, &cells, only);
         Self {
@@ -108,7 +127,8 @@ impl Driver {
     /// For a viewer, it returns once it has moved and their patience is over, or would be after another leap.
     pub fn advance(&mut self, left: &mut BigUint, viewer: Option<Viewer>, control: &Control) -> Result<()> {
         let (total, began) = (left.clone(), Instant::now());
-        self.referee.begin(viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))));
+        let in_a_frame = viewer.map(|viewer| self.referee.tile_generations_in(viewer.patience.as_secs_f64()) as f64);
+        self.referee.begin(generations(left).min(in_a_frame.unwrap_or(f64::MAX)), viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))));
         control.spend(self.referee.uncounted_work(left.to_f64().unwrap_or(f64::MAX)));
         let mut last_turn = Duration::ZERO;
         while !left.is_zero() {
@@ -137,8 +157,7 @@ impl Driver {
         (audience, rest): (Audience, Option<Duration>),
         control: &Control,
     ) -> Result<()> {
-        let generations = |count: &BigUint| count.to_f64().unwrap_or(f64::MAX).min(1e100);
-        let plan = self.referee.plan(generations(left), self.slots[0].holds_present);
+        let plan = self.referee.plan(generations(left), self.slots[..2].iter().any(|slot| slot.holds_present));
         let (method, mut allowance) = plan.ok_or(self.tools.limits.exceeded())?;
         let (is_watched_leap, has_moved) = (rest.is_some() && method == Method::Hashlife, left != total);
         let (asked, longest) = match rest.map(|rest| rest.as_secs_f64()) {
@@ -146,7 +165,7 @@ impl Driver {
             Some(rest) if is_watched_leap && has_moved => (self.leaps.next(left).0, rest),
             Some(_) if is_watched_leap => self.leaps.next(left),
             // Tiles count their last generation as they go, so they should know which that is.
-            Some(rest) if method == Method::Tiles => {
+            Some(rest) if matches!(method, Method::Tiles | Method::Panes) => {
                 (left.clone().min(self.referee.tile_generations_in(rest).into()), 2.0 * rest)
             }
             Some(rest) => (left.clone(), rest),
@@ -160,14 +179,9 @@ impl Driver {
         let (began, mut undone, mut loading, mut lost_at) = (Instant::now(), asked.clone(), None, None);
         let result = control.supervise(|| {
             let slot = &mut self.slots[slot_of(method)];
-            let engine = match (&mut slot.engine, method) {
-                (Some(engine), _) => engine,
-                (none, Method::Tiles) if self.tools.bytes.is_some() => {
-                    none.insert(Box::new(Blocks::new(self.tools.clone())))
-                }
-                (none, Method::Tiles) => none.insert(Box::new(Tiles::new(self.tools.clone()))),
-                (none, Method::Hashlife) => none.insert(Box::new(Hashlife::new(self.tools.clone())?)),
-                (none, Method::Dense(grid)) => none.insert(Box::new(Dense::new(self.tools.clone(), grid))),
+            let engine = match &mut slot.engine {
+                Some(engine) => engine,
+                none => none.insert(new_engine(method, self.tools.clone())?),
             };
             if let Some(cells) = self.cells.as_ref().filter(|_| !slot.holds_present) {
                 engine.load(cells, self.odd, &Turn::beside(control, held))?;
@@ -180,7 +194,7 @@ impl Driver {
         });
         let (done, seconds) = (&asked - &undone, began.elapsed().as_secs_f64());
         if !done.is_zero() {
-            self.slots[1 - slot_of(method)].holds_present = false;
+            self.others(method).for_each(|slot| slot.holds_present = false);
             (self.cells, self.odd) = (None, self.odd ^ done.bit(0));
             *left -= &done;
         }
@@ -199,22 +213,24 @@ impl Driver {
         Ok(())
     }
 
-    /// Gets the present ready for an engine, and returns the memory that the other one keeps.
+    /// Gets the present ready for an engine, and returns the memory that the others keep.
     fn clear_the_way(&mut self, method: Method, control: &Control) -> Result<u64> {
         if !self.slots[slot_of(method)].holds_present {
             self.cells_within_limits(control)?;
         }
-        let other = &mut self.slots[1 - slot_of(method)];
-        if other.bytes() > self.tools.limits.memory / IDLE_SHARE {
-            *other = Slot::default();
-        }
-        Ok(other.bytes())
+        let most = self.tools.limits.memory / IDLE_SHARE;
+        self.others(method).filter(|slot| slot.bytes() > most).for_each(|slot| *slot = Slot::default());
+        Ok(self.others(method).map(|slot| slot.bytes()).sum())
     }
 
-    /// Drops an engine that has run out of memory, unless the other one was in its way.
+    fn others(&mut self, method: Method) -> impl Iterator<Item = &mut Slot> {
+        self.slots.iter_mut().enumerate().filter(move |&(index, _)| index != slot_of(method)).map(|(_, slot)| slot)
+    }
+
+    /// Drops an engine that has run out of memory, unless another was in its way.
     fn dismiss(&mut self, method: Method, control: &Control) -> Result<()> {
         self.cells_within_limits(control)?;
-        if self.slots[1 - slot_of(method)].engine.is_none() {
+        if self.others(method).all(|slot| slot.engine.is_none()) {
             self.referee.rule_out(method);
         }
         self.slots = Default::default();

@@ -18,8 +18,10 @@ mod kernel;
 mod leaps;
 mod limits;
 mod pages;
+mod panes;
 mod referee;
 mod tiles;
+mod tiling;
 mod universe;
 
 pub use contract::{Engine, Sight, Tools, Turn};

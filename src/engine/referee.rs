@@ -7,8 +7,9 @@
 
 use super::contract::Allowance;
 use super::grid::Dense;
+use super::panes::Panes;
 use super::{Tiles, Tools};
-use crate::pattern::Cells;
+use crate::pattern::{Cells, LEAF_SIDE};
 use crate::rule::Grid;
 
 /// The seconds that tiles take for each leaf of a tree: to load it, and in a generation until that is measured.
@@ -20,10 +21,14 @@ const FIXED_LEAVES: f64 = 8.0;
 const STAKE: f64 = 1.0 / 8.0;
 /// The fewest seconds with which hashlife is worth starting.
 const LEAST_TRY: f64 = 300e-6;
-/// Over so many generations hashlife is at its best even on chaos, since it takes 16 at a time in registers.
-const LONG_WAY: f64 = 128.0;
-/// The seconds that it is then given besides: it starts cold, and a pattern that grows costs tiles more than foreseen.
+/// On a way of so many times its width, a pattern may well come to repeat, or grow far past what tiles foresee.
+const LONG_WAY: f64 = 16.0;
+/// The seconds that hashlife is then given besides, since it starts cold.
 const HEAD_START: f64 = 0.25;
+/// Panes stand in for tiles on a way that takes so many times longer than loading the cells.
+const WORTH_PANES: f64 = 3.0;
+/// How much faster they are then taken to be, until that is measured.
+const PANES_GAIN: f64 = 3.0;
 /// How much of a lead hashlife may keep, in seconds, against a moment in which the machine is busy.
 const RESERVE: f64 = 0.03;
 /// How much cheaper than foreseen tiles may turn out, when most of them sleep.
@@ -36,6 +41,8 @@ const HOPELESS: f64 = 1e4;
 pub enum Method {
     /// Anywhere: tiles of bits, or blocks of bytes.
     Tiles,
+    /// In their place on a long way, on the plane with two states. The referee counts them as tiles.
+    Panes,
     /// On the plane.
     Hashlife,
     /// On a finite grid.
@@ -71,6 +78,10 @@ pub struct Referee {
     rival: Option<Method>,
     only: Option<Method>,
     leader: Method,
+    /// Whether panes suit the rule, and have not run out of memory.
+    has_panes: bool,
+    /// Whether they stand in for tiles in this advance.
+    uses_panes: bool,
     /// The seconds since the leader took over.
     tenure: f64,
     /// Whether tiles and their rival have run out of memory during this advance.
@@ -101,9 +112,14 @@ impl Referee {
     /// Knows nothing yet. `only` rules out the other engine, if it suits the rule.
     pub fn new(tools: &Tools, cells: &Cells, only: Option<Method>) -> Self {
         let rival = Method::rival_for(tools);
+        let only = match std::env::var("ONLY").as_deref() { Ok("t") => Some(Method::Tiles), Ok("p") => Some(Method::Panes), Ok("h") => Some(Method::Hashlife), _ => only };
+        let has_panes = tools.grid.is_none() && tools.bytes.is_none();
+        let suits = |&only: &Method| only == Method::Tiles || only == Method::Panes && has_panes || Some(only) == rival;
         let mut referee = Self {
             rival,
-            only: only.filter(|&only| only == Method::Tiles || Some(only) == rival),
+            only: only.filter(suits),
+            has_panes,
+            uses_panes: false,
             leader: Method::Tiles,
             tenure: 0.0,
             is_out: [false; 2],
@@ -127,7 +143,7 @@ impl Referee {
     pub fn meet(&mut self, cells: &Cells) {
         self.leaves = cells.root.summary().leaves;
         (self.tile_pace, self.tile_age) = (self.size() * STEP_PER_LEAF * self.kernel_cost, 0.0);
-        self.price /= 2.0;
+        (self.price, self.uses_panes) = (self.price / 2.0, false);
     }
 
     /// Sees what the cells have become.
@@ -149,9 +165,15 @@ impl Referee {
         self.size() * LOAD_PER_LEAF / 2.0
     }
 
-    /// Starts an advance, perhaps at a steady speed with so many seconds for a frame.
-    pub fn begin(&mut self, steady: Option<(f64, f64)>) {
+    /// Starts an advance of so many generations between two looks, perhaps at a steady speed with so many seconds for a frame.
+    pub fn begin(&mut self, generations: f64, steady: Option<(f64, f64)>) {
         (self.is_out, self.steady) = ([false; 2], steady);
+        let worth = self.size() * LOAD_PER_LEAF * if self.uses_panes { 1.0 / PANES_GAIN } else { WORTH_PANES };
+        let is_long = generations >= 64.0 && generations * self.tile_pace > worth;
+        let uses_panes = self.has_panes && is_long && Panes::have_room(self.leaves, self.memory);
+        if std::mem::replace(&mut self.uses_panes, uses_panes) != uses_panes {
+            self.tile_pace *= if uses_panes { 1.0 / PANES_GAIN } else { PANES_GAIN };
+        }
     }
 
     /// About the generations that tiles do in so many seconds, and at least one.
@@ -170,7 +192,11 @@ impl Referee {
 
     /// Notes that an engine has run out of memory.
     pub fn rule_out(&mut self, method: Method) {
-        self.is_out[usize::from(method != Method::Tiles)] = true;
+        if method == Method::Panes && self.only.is_none() {
+            (self.has_panes, self.uses_panes) = (false, false);
+        } else {
+            self.is_out[usize::from(method != Method::Tiles)] = true;
+        }
     }
 
     /// The engine for the next turn of so many generations, and its time. `None` if none has the memory.
@@ -179,7 +205,9 @@ impl Referee {
             return (self.is_out == [false; 2]).then_some((only, Allowance::ENDLESS));
         }
         let by_tiles = generations * self.tile_pace;
-        let stake = by_tiles * STAKE + if generations >= LONG_WAY && by_tiles > LEAST_TRY { HEAD_START } else { 0.0 };
+        let width = if self.has_panes { self.size().sqrt() * LEAF_SIDE as f64 } else { 8.0 };
+        let is_long = generations >= LONG_WAY * width && by_tiles > LEAST_TRY;
+        let stake = by_tiles * STAKE + if is_long { HEAD_START } else { 0.0 };
         let loading = if tiles_are_loaded { 0.0 } else { self.size() * LOAD_PER_LEAF };
         let tiles_fit = !self.is_out[0] && (tiles_are_loaded || Tiles::might_fit(self.leaves, self.memory));
         let method = match self.rival.filter(|_| !self.is_out[1]) {
@@ -203,7 +231,7 @@ impl Referee {
             // The pace changes slowly, so the looks at it become ever rarer.
             Allowance { longest: (self.tenure / 2.0).max(1e-3), ..Allowance::ENDLESS }
         };
-        Some((method, allowance))
+        Some((if method == Method::Tiles && self.uses_panes { Method::Panes } else { method }, allowance))
     }
 
     fn hand_over(&mut self, method: Method) -> Method {
@@ -260,7 +288,7 @@ impl Referee {
         let tenure_before = self.tenure;
         (self.tenure, self.last_turn) = (self.tenure + seconds, seconds);
         match method {
-            Method::Tiles => {
+            Method::Tiles | Method::Panes => {
                 self.tile_age = if loading.is_some() { generations } else { self.tile_age + generations };
                 self.purse += seconds * STAKE;
                 if self.tile_age > 2.0 && generations > 0.0 {

@@ -31,6 +31,7 @@ use std::sync::LazyLock;
 
 pub use bands::{Band, Bands, eight_rows};
 pub use lanes::{LANES, Lanes, Words};
+pub use squares::Course;
 
 use crate::error::{Fault, Result, excerpt};
 use crate::pattern::Leaf;
@@ -275,7 +276,8 @@ impl Kernel {
         odd: bool,
         centres: &mut Vec<Leaf>,
     ) {
-        self.run(Squares { squares, generations, odd, alternates: self.alternates(), centres });
+        let course = Course { generations, margin: 16, odd, alternates: self.alternates() };
+        self.run(Squares { squares, course, centres });
     }
 }
 

@@ -1,22 +1,31 @@
-//! Hashlife's base case: the centre of 64×64 cells, up to 16 generations later.
+//! Several generations of 64×64 cells on their own, of which only the middle stays true.
 
 use std::array;
 
 use super::bands::{Band, Bands, eight_rows};
 use super::lanes::{LANES, Lanes};
-use super::{Job, Logic};
+use super::{Job, Logic, Square};
 use crate::pattern::Leaf;
 
-/// The job of advancing squares of four leaves.
-pub struct Squares<'a, I> {
-    /// NW, NE, SW, SE.
-    pub squares: I,
-    /// From 0 to 16.
+/// Some generations of a square.
+#[derive(Clone, Copy)]
+pub struct Course {
+    /// At most the margin.
     pub generations: u32,
+    /// The rows and columns on each side that are meaningless afterwards.
+    pub margin: u32,
     /// Whether the first generation is odd.
     pub odd: bool,
     /// Whether even and odd generations have different rules.
     pub alternates: bool,
+}
+
+/// Hashlife's base case: the job of advancing squares of four leaves.
+pub struct Squares<'a, I> {
+    /// NW, NE, SW, SE.
+    pub squares: I,
+    /// With a margin of half a leaf.
+    pub course: Course,
     /// Where the results are appended.
     pub centres: &'a mut Vec<Leaf>,
 }
@@ -26,64 +35,64 @@ impl<'a, I: Iterator<Item = [&'a Leaf; 4]>> Job for Squares<'_, I> {
 
     #[inline(always)]
     fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
-        let rules = if self.odd { [1, 0] } else { [0, 1] };
         for square in self.squares {
             // Looking for what can be skipped costs more than a counting rule does in AVX-512 registers.
-            self.centres.push(if V::IS_ONE_REGISTER && L::IS_CHEAP {
-                whole::<V, L>(square, &mut logic, rules, self.generations)
+            if V::IS_ONE_REGISTER && L::IS_CHEAP {
+                let (mut rows, mut centre) = ([V::splat(0); 8], Leaf::EMPTY);
+                for (index, row) in rows.iter_mut().enumerate() {
+                    *row = V::from_square(square, index);
+                }
+                self.course.whole(&mut rows, &mut logic);
+                for (four_rows, row) in centre.0.as_chunks_mut().0.iter_mut().zip(rows) {
+                    *four_rows = row.centre();
+                }
+                self.centres.push(centre);
             } else {
-                by_bands::<V, L>(square, &mut logic, rules, self.generations, self.alternates)
-            });
+                let half = |east: usize, y: usize| u64::from(square[y / 32 * 2 + east].row(y % 32));
+                let mut copies = [array::from_fn(|y| half(0, y) | half(1, y) << 32); 2];
+                let rows = self.course.by_bands::<V, L>(&mut copies, &mut logic);
+                self.centres.push(Leaf::from_rows(|y| (rows[y + 16] >> 16) as u32));
+            }
         }
     }
 }
 
-/// Computes every row in every generation.
-#[inline(always)]
-fn whole<V: Lanes, L: Logic>(square: [&Leaf; 4], logic: &mut [L; 2], rules: [usize; 2], generations: u32) -> Leaf {
-    let mut rows = [V::splat(0); 8];
-    for (index, row) in rows.iter_mut().enumerate() {
-        *row = V::from_square(square, index);
+impl Course {
+    /// Computes every row in every generation.
+    #[inline(always)]
+    pub fn whole<V: Lanes, L: Logic>(self, rows: &mut Square<V>, logic: &mut [L; 2]) {
+        for generation in 0..self.generations {
+            logic[self.parity(generation)].step_square(rows);
+        }
     }
-    for generation in 0..generations as usize {
-        logic[rules[generation % 2]].step_square(&mut rows);
-    }
-    let mut centre = Leaf::EMPTY;
-    for (four_rows, row) in centre.0.as_chunks_mut().0.iter_mut().zip(rows) {
-        *four_rows = row.centre();
-    }
-    centre
-}
 
-/// Computes only the rows that can still reach the centre, and that are next to a change.
-///
-/// Two copies of the square take turns, so a row that is skipped stays as it was two generations ago.
-#[inline(always)]
-fn by_bands<V: Lanes, L: Logic>(
-    square: [&Leaf; 4],
-    logic: &mut [L; 2],
-    rules: [usize; 2],
-    generations: u32,
-    alternates: bool,
-) -> Leaf {
-    let half = |east: usize, y: usize| u64::from(square[y / 32 * 2 + east].row(y % 32));
-    let mut copies: [[u64; 64]; 2] = [array::from_fn(|y| half(0, y) | half(1, y) << 32); 2];
-    let [mut now, mut next] = copies.each_mut();
-    let mut changed = 0;
-    for start in (0..64).step_by(LANES) {
-        changed |= u64::from(eight_rows::<V>(now, start).occupied_lanes()) << start;
+    /// Computes only the rows that can still reach the middle, and that are next to a change.
+    ///
+    /// Two copies of the square take turns, so a row that is skipped stays as it was two generations ago.
+    #[inline(always)]
+    pub fn by_bands<'a, V: Lanes, L: Logic>(self, copies: &'a mut [[u64; 64]; 2], logic: &mut [L; 2]) -> &'a [u64; 64] {
+        let [mut now, mut next] = copies.each_mut();
+        let mut changed = 0;
+        for start in (0..64).step_by(LANES) {
+            changed |= u64::from(eight_rows::<V>(now, start).occupied_lanes()) << start;
+        }
+        for generation in 0..self.generations {
+            let margin = self.margin + 1 - self.generations + generation;
+            let reach = !0 << (2 * margin) >> margin;
+            let mut bands =
+                SquareBands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
+            logic[self.parity(generation)].step_bands::<V>(&mut bands);
+            // The first generation is compared with the start, which predicts the second only under the same rule.
+            changed = if generation == 0 && self.alternates { !0 } else { bands.changed };
+            (now, next) = (next, now);
+        }
+        now
     }
-    for generation in 0..generations {
-        let margin = 17 - generations + generation;
-        let reach = !0 << (2 * margin) >> margin;
-        let mut bands =
-            SquareBands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
-        logic[rules[generation as usize % 2]].step_bands::<V>(&mut bands);
-        // The first generation is compared with the start, which predicts the second only under the same rule.
-        changed = if generation == 0 && alternates { !0 } else { bands.changed };
-        (now, next) = (next, now);
+
+    #[inline(always)]
+    fn parity(self, generation: u32) -> usize {
+        (generation as usize + usize::from(self.odd)) % 2
     }
-    Leaf::from_rows(|y| (now[y + 16] >> 16) as u32)
 }
 
 struct SquareBands<'a> {

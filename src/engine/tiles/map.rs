@@ -3,7 +3,8 @@
 use ahash::AHashMap;
 
 use super::step::{Count, GROUP, Group, Letter};
-use super::tile::{Direction, Flips, LEVEL, Place, Rows, SIDE, Tile, UNKNOWN};
+use super::tile::{Direction, Flips, Rows, Tile, UNKNOWN};
+use crate::engine::tiling::{LEVEL, Place, SIDE};
 use crate::engine::Limits;
 use crate::engine::kernel::Kernel;
 use crate::engine::pages::{HUGE_PAGE, Pages, prefetch};

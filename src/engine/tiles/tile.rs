@@ -1,17 +1,9 @@
 //! One tile: 64×64 cells in two generations, each inside a copy of the ring of cells around it.
 
-use crate::pattern::{LEAF_SIDE, Leaf};
-
-/// A tile is 2^6 cells wide.
-pub const LEVEL: u32 = 6;
-/// The side of a tile, in cells.
-pub const SIDE: usize = 1 << LEVEL;
+use crate::engine::tiling::{Place, SIDE};
 
 /// One generation, a word to a row. Row y is at y + 1, between the rows of the tiles above and below.
 pub type Rows = [u64; SIDE + 2];
-
-/// The column and row of a tile, in tiles.
-pub type Place = [i64; 2];
 
 /// Where a neighbour lies.
 #[derive(Clone, Copy, PartialEq)]
@@ -180,17 +172,4 @@ impl Tile {
         self.occupied[parity] |= changed;
         [cells[0] ^ old[0], cells[bottom] ^ old[bottom], west, east]
     }
-}
-
-/// The rows of a square of four leaves.
-pub fn rows_of(leaves: [&Leaf; 4]) -> [u64; SIDE] {
-    std::array::from_fn(|y| {
-        let half = |east: usize| u64::from(leaves[y / LEAF_SIDE * 2 + east].row(y % LEAF_SIDE));
-        half(0) | half(1) << LEAF_SIDE
-    })
-}
-
-/// One quarter of a tile's cells.
-pub fn quarter_of(cells: &[u64; SIDE], quarter: usize) -> Leaf {
-    Leaf::from_rows(|y| (cells[quarter / 2 * LEAF_SIDE + y] >> (quarter % 2 * LEAF_SIDE)) as u32)
 }

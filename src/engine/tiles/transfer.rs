@@ -6,13 +6,11 @@ use num_bigint::BigInt;
 use num_traits::ToPrimitive;
 
 use super::map::Map;
-use super::tile::{LEVEL, Place, SIDE, quarter_of, rows_of};
+use crate::engine::tiling::{LEVEL, Place, SIDE, Tree, rows_of, square_of};
 use crate::engine::{Sight, Turn};
 use crate::error::Result;
 use crate::pattern::{Builder, Cells, Node, Rect};
 
-/// The largest tree whose tiles have places that fit in a word, with room to spread.
-const HIGHEST_LEVEL: u32 = 62;
 /// Fewer stale tiles make a whole tree in less time than a frame.
 const FEW_STALE: usize = 4096;
 
@@ -26,41 +24,12 @@ pub struct Trees {
     builder: Builder,
 }
 
-/// Cells whose tree is aligned with the tiles.
-#[derive(Clone)]
-struct Tree {
-    cells: Cells,
-    /// The place of its top-left tile.
-    corner: Place,
-}
-
-impl Tree {
-    /// Widens it until it holds these tiles, and gives their places in it.
-    fn cover<T>(&mut self, places: Vec<(Place, T)>) -> Vec<([u64; 2], T)> {
-        for (place, _) in &places {
-            while (0..2).any(|axis| (place[axis] - self.corner[axis]) >> (self.cells.level - LEVEL) != 0) {
-                self.corner = self.corner.map(|at| at - (1 << (self.cells.level - LEVEL - 1)));
-                self.cells = self.cells.widened();
-            }
-        }
-        let within = |place: Place| [0, 1].map(|axis| place[axis].abs_diff(self.corner[axis]));
-        places.into_iter().map(|(place, item)| (within(place), item)).collect()
-    }
-}
-
 impl Trees {
     /// Makes the map hold these cells. If it `may_keep` its tiles, only what differs from the last tree is written.
     pub fn load(&mut self, map: &mut Map, cells: &Cells, parity: usize, may_keep: bool, turn: &Turn) -> Result<()> {
         let last = self.last.take();
-        let mut cells = map.grid().map_or_else(|| cells.clone(), |grid| cells.on_grid(&grid));
-        // Widening keeps a tree aligned with the tiles once its quarters are whole tiles.
-        while cells.level <= LEVEL {
-            let level = cells.level + 1;
-            cells = Cells { root: cells.root.as_quarter(level, 0), level, ..cells };
-        }
-        if cells.level > HIGHEST_LEVEL {
-            return Err(map.too_large());
-        }
+        let cells = map.grid().map_or_else(|| cells.clone(), |grid| cells.on_grid(&grid));
+        let Tree { cells, .. } = Tree::new(cells).ok_or(map.too_large())?;
         map.reserve(turn.held);
         let is_known =
             |last: &[Tree; 2]| last[parity].cells.same_frame(&cells) && map.stale_tiles(parity).next().is_none();
@@ -76,10 +45,10 @@ impl Trees {
                 (array::from_fn(|_| Tree { cells: cells.clone(), corner: [0; 2] }), Node::EMPTY, None)
             }
         };
-        let corner = trees[parity].corner;
+        trees[parity].cells = cells;
         // All tiles are made before any neighbour, so that those that lie together have close indices.
         let mut changes = Vec::new();
-        for_each_change(cells.level, &old, &cells.root, corner, &mut |place, node| {
+        trees[parity].for_each_change(&old, |place, node| {
             turn.control.check()?;
             changes.extend(map.tile_at(place)?.map(|index| (index, node)));
             Ok(())
@@ -88,7 +57,7 @@ impl Trees {
             turn.control.check()?;
             map.write(
                 index,
-                &rows_of(node.children().each_ref().map(Node::leaf)),
+                &rows_of(node),
                 node.summary().population as u16,
                 stale,
             )?;
@@ -96,7 +65,6 @@ impl Trees {
         if stale.is_none() {
             map.put_off_sweep();
         }
-        trees[parity].cells = cells;
         self.last = Some(trees);
         Ok(())
     }
@@ -109,7 +77,7 @@ impl Trees {
             tree.cover(map.stale_tiles(parity).filter(matters).map(|index| (map.tiles[index].place, index)).collect());
         let Cells { root, level, .. } = &mut tree.cells;
         *root = self.builder.patch((*level, root), LEVEL, &mut changes, |builder, old, tile| {
-            square(builder, old, map, tile[0].1, parity)
+            square_of(builder, old, &map.cells(tile[0].1, parity))
         });
         self.builder.forget_if_large();
         changes.iter().for_each(|&(_, index)| map.tiles[index].is_in_tree = true);
@@ -147,7 +115,7 @@ impl Trees {
         let root =
             Builder::default().patch((tree.cells.level, &Node::EMPTY), floor, &mut dots, |builder, old, dots| {
                 if *level < LEVEL {
-                    return square(builder, old, map, dots[0].1.0, parity);
+                    return square_of(builder, old, &map.cells(dots[0].1.0, parity));
                 }
                 Node::blur(floor, dots.iter().map(|(_, (_, population))| population).sum())
             });
@@ -178,32 +146,4 @@ impl Trees {
         }
         self.between(low, high)
     }
-}
-
-/// A tile as a square of a tree, which shares what it can with the square that was there.
-fn square(builder: &mut Builder, old: &Node, map: &Map, index: usize, parity: usize) -> Node {
-    let cells = map.cells(index, parity);
-    let leaves = array::from_fn(|quarter| builder.leaf_over(&old.children()[quarter], &quarter_of(&cells, quarter)));
-    builder.join_over(old, LEVEL, leaves)
-}
-
-/// Visits each tile of a new square that is not the same node in the old one.
-fn for_each_change<'a>(
-    level: u32,
-    old: &Node,
-    new: &'a Node,
-    [x, y]: Place,
-    visit: &mut impl FnMut(Place, &'a Node) -> Result<()>,
-) -> Result<()> {
-    if old == new {
-        return Ok(());
-    }
-    if level == LEVEL {
-        return visit([x, y], new);
-    }
-    let half = 1 << (level - LEVEL - 1);
-    (0..4).try_for_each(|quarter| {
-        let place = [x + half * (quarter % 2) as i64, y + half * (quarter / 2) as i64];
-        for_each_change(level - 1, &old.children()[quarter], &new.children()[quarter], place, visit)
-    })
 }
