@@ -19,8 +19,9 @@ const STEP_PER_LEAF: f64 = 15e-9;
 const FIXED_LEAVES: f64 = 8.0;
 /// The share of the time of tiles that is risked on hashlife.
 const STAKE: f64 = 1.0 / 8.0;
-/// The fewest seconds with which hashlife is worth starting.
-const LEAST_TRY: f64 = 300e-6;
+/// The fewest seconds with which hashlife is worth starting: against tiles, and against panes, which only a
+/// well-filled table beats.
+const LEAST_TRY: [f64; 2] = [300e-6, 20e-3];
 /// On a way of so many times its width, a pattern may well come to repeat, or grow far past what tiles foresee.
 const LONG_WAY: f64 = 16.0;
 /// The seconds that hashlife is then given besides, since it starts cold.
@@ -206,7 +207,7 @@ impl Referee {
         }
         let by_tiles = generations * self.tile_pace;
         let width = if self.has_panes { self.size().sqrt() * LEAF_SIDE as f64 } else { 8.0 };
-        let is_long = generations >= LONG_WAY * width && by_tiles > LEAST_TRY;
+        let is_long = generations >= LONG_WAY * width && by_tiles > LEAST_TRY[0];
         let stake = by_tiles * STAKE + if is_long { HEAD_START } else { 0.0 };
         let loading = if tiles_are_loaded { 0.0 } else { self.size() * LOAD_PER_LEAF };
         let tiles_fit = !self.is_out[0] && (tiles_are_loaded || Tiles::might_fit(self.leaves, self.memory));
@@ -266,7 +267,7 @@ impl Referee {
         let change = self.change_cost();
         if self.leader == Method::Tiles {
             let saving = self.rival_pace.map_or(0.0, |pace| by_tiles * (0.5 - pace / self.tile_pace).max(0.0));
-            if self.purse + stake + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY) {
+            if self.purse + stake + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY[usize::from(self.uses_panes)]) {
                 return Method::Tiles;
             }
             (self.purse, self.rival_pace) = (self.purse + change, None);

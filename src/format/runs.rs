@@ -1,10 +1,10 @@
 //! The run-length stream of cells that RLE and MCell share.
 
-use std::hint::select_unpredictable;
+use wide::u8x32;
 
 use super::draft::{MAX_COORDINATE, check_size};
 use crate::error::Fault;
-use crate::pattern::{Canvas, Cells};
+use crate::pattern::{Canvas, Cells, set_bits};
 
 /// A decoder that is fed the stream a line at a time, so that a count may span two lines.
 #[derive(Default)]
@@ -81,29 +81,46 @@ impl Runs {
         Ok(rest)
     }
 
-    /// Takes short runs of `b` and `o`, and returns how many bytes they were.
+    /// Takes whole runs of `b` and `o` of up to 32 cells, and returns how many bytes they were.
     ///
-    /// In a dense pattern these come at random, so nothing here branches on them.
+    /// In a dense pattern these come at random, so they are told apart by masks of 32 bytes, not by branches.
     fn feed_short_runs(&mut self, line: &[u8]) -> usize {
-        let (mut column, mut bit, mut count, mut word) = (self.x >> 5, self.x & 31, self.count, 0u64);
-        let mut taken = 0;
-        for &byte in &line[..line.len().min(4096)] {
-            let digit = i64::from(byte) - i64::from(b'0');
-            let (is_digit, is_alive) = ((digit >= i64::from(count == 0)) & (digit < 10), byte == b'o');
-            if !(is_digit | is_alive | (byte == b'b')) | (count > 32) {
-                break;
-            }
-            let run = select_unpredictable(is_digit, 0, count.max(1));
-            count = select_unpredictable(is_digit, count * 10 + digit, 0);
-            word |= ((u64::from(is_alive) << run) - u64::from(is_alive)) << bit;
-            (bit, taken) = (bit + run, taken + 1);
+        let (mut column, mut bit, mut word, mut taken) = (self.x >> 5, self.x as usize & 31, 0, 0);
+        let mut append = |cells: u64, length: usize| {
+            (word, bit) = (word | (cells & !(!0 << length)) << bit, bit + length);
             if bit >= 32 {
                 self.canvas.set_word(column, self.y, word as u32);
                 (column, bit, word) = (column + 1, bit - 32, word >> 32);
             }
+        };
+        'blocks: while self.count == 0 && taken < line.len().min(4096) {
+            let (rest, mut bytes) = (&line[taken..], [0; 32]);
+            match rest.first_chunk() {
+                Some(block) => bytes = *block,
+                None => bytes[..rest.len()].copy_from_slice(rest),
+            }
+            let block = u8x32::from_array(bytes);
+            let [alive, dead, zeros] = b"ob0".map(|sign| u64::from(block.simd_eq(u8x32::splat(sign)).to_bitmask()));
+            let digits = u64::from((block - u8x32::splat(b'0')).simd_lt(u8x32::splat(10)).to_bitmask());
+            let others = !(alive | dead | digits) | zeros & !(digits << 1) | digits & digits << 1 & digits << 2;
+            let tags = (alive | dead) & !(!0 << others.trailing_zeros());
+            let (mut next, Some(last)) = (0, tags.checked_ilog2()) else { break };
+            for tag in set_bits(tags & digits << 1) {
+                let first = tag - 1 - (digits << 2 >> tag & 1) as usize;
+                let count = usize::from(bytes[tag - 1] - b'0') + 10 * (tag - 1 - first) * usize::from(bytes[first] - b'0');
+                append(alive >> next, first - next);
+                if count > 32 {
+                    taken += first;
+                    break 'blocks;
+                }
+                append((alive >> tag & 1).wrapping_neg(), count);
+                next = tag + 1;
+            }
+            append(alive >> next, last as usize + 1 - next);
+            taken += last as usize + 1;
         }
         self.canvas.set_word(column, self.y, word as u32);
-        (self.x, self.count) = (column * 32 + bit, count);
+        self.x = column * 32 + bit as i64;
         taken
     }
 

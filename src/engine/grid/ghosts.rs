@@ -3,7 +3,7 @@
 use std::array;
 
 use super::layout::Layout;
-use crate::engine::kernel::{LANES, Lanes, Words};
+use crate::engine::kernel::{LANES, Lanes, Portable, Words};
 use crate::rule::Edges;
 
 impl Layout {
@@ -29,7 +29,7 @@ impl Layout {
             }))
         };
         let sides = [side(-1), side(self.grid.width.into())];
-        self.close(&mut state[self.start(row)..], sides);
+        self.close(&mut state[self.start(row)..], sides.each_ref().map(Portable::load));
     }
 
     /// Writes the ghosts at the sides of every row of a state that no sweep has produced.
@@ -48,8 +48,8 @@ impl Layout {
             let (above, below) = (self.start(row - depth), self.start(rows + row));
             let (last, first) = (self.start(rows - depth + row), self.start(row));
             for word in 0..self.stride() {
-                state[above + word] = state[last + word].previous_lanes();
-                state[below + word] = state[first + word].next_lanes();
+                state[above + word] = Portable::load(&state[last + word]).previous_lanes().words();
+                state[below + word] = Portable::load(&state[first + word]).next_lanes().words();
             }
             self.fill_outside(state, (above, 0), row - depth);
             if rows * (LANES as isize) + row < height + depth {

@@ -97,7 +97,7 @@ impl Layout {
             let lanes = (self.grid.height as usize - row).div_ceil(self.rows);
             let start = self.start(row as isize) + 1;
             let vectors = first[start..].iter().zip(&second[start..]).zip(&columns);
-            vectors.into_iter().all(|((&a, &b), columns)| (a ^ b).0[..lanes].iter().all(|word| word & columns == 0))
+            vectors.into_iter().all(|((a, b), columns)| (0..lanes).all(|lane| (a.0[lane] ^ b.0[lane]) & columns == 0))
         })
     }
 

@@ -1,17 +1,16 @@
-//! Bands: eight rows of 64 cells that follow each other, a row to a lane. Quiet rows are in no band.
+//! Bands: the parts of a square that are due, one to a lane. Quiet parts are in no band.
 
 use super::lanes::{Lanes, Words};
 
 /// What the next generation of a band depends on.
 #[derive(Clone, Copy)]
 pub struct Band<V> {
-    /// Its first row.
+    /// Which band it is.
     pub start: usize,
-    /// The rows above each of its rows, its own, and those below.
+    /// The cells above each of its cells, its own, and those below.
     pub rows: [V; 3],
-    /// For each of those, the cell to the west in bit 0 and the cell to the east in bit 32, among
-    /// meaningless bits. `None` if the outermost columns do not matter.
-    pub sides: Option<[V; 3]>,
+    /// For each of those, the cells just outside the lanes, in the form that [`Bands::beside`] takes.
+    pub sides: [V; 3],
 }
 
 /// One generation of a square, to be computed in at most eight bands.
@@ -19,8 +18,11 @@ pub trait Bands {
     /// The next band that is due.
     fn take<V: Lanes>(&mut self) -> Option<Band<V>>;
 
+    /// What stands to the west of each cell, and to its east.
+    fn beside<V: Lanes>(cells: V, sides: V) -> [V; 2];
+
     /// Stores a band's next generation.
-    fn put<V: Lanes>(&mut self, start: usize, rows: V);
+    fn put<V: Lanes>(&mut self, start: usize, cells: V);
 }
 
 /// Eight rows that follow each other.
@@ -29,10 +31,8 @@ pub fn eight_rows<V: Lanes>(rows: &[u64], start: usize) -> V {
     V::load(&Words(*rows[start..].first_chunk().expect("a band lies inside its square")))
 }
 
-/// What stands to the west of each cell, and to its east. `side` is as in [`Band::sides`].
+/// [`Bands::beside`] for rows of 64 cells whose ends do not matter.
 #[inline(always)]
-pub fn beside<V: Lanes>(row: V, side: Option<V>) -> [V; 2] {
-    let (west, east) = (row.shift_up(1), row.shift_down(1));
-    let Some(side) = side else { return [west, east] };
-    [V::splat(1).choose(side, west), V::splat(1 << 63).choose(side.shift_up(31), east)]
+pub fn along_rows<V: Lanes>(rows: V) -> [V; 2] {
+    [rows.shift_up(1), rows.shift_down(1)]
 }

@@ -1,16 +1,11 @@
 //! Any rule at all, compiled to a circuit of multiplexers: its smallest decision diagram.
 
-use ahash::AHashMap;
-
-use super::lanes::{Lanes, Words};
+use super::lanes::{LANES, Lanes, Words};
 use super::wired::Gates;
 use crate::rule::Table;
 
-/// Vectors that pass through a gate together: enough to hide its decoding, few enough to stay in cache.
-const BLOCK: usize = 4;
-
 /// The values on a circuit's wires. Wire 0 is all dead and wire 1 all alive.
-pub type Wires = [[Words; BLOCK]; 256];
+pub type Wires = [Words; 256];
 
 /// `out` takes `set` where the layer's cell is alive, and `clear` elsewhere.
 #[derive(Clone, Copy)]
@@ -61,9 +56,10 @@ impl Circuit {
         let mut last_wire = 1;
         let mut layers = Vec::new();
         for &cell in order {
-            let (mut gates, mut known) = (Vec::new(), AHashMap::new());
+            let mut gates: Vec<Gate> = Vec::new();
             let mut gate = |&[clear, set]: &[u8; 2]| {
-                *known.entry([clear, set]).or_insert_with(|| {
+                let known = gates.iter().find(|gate| (gate.clear, gate.set) == (clear, set)).map(|gate| gate.out);
+                known.unwrap_or_else(|| {
                     last_wire += 1;
                     gates.push(Gate { set, clear, out: last_wire });
                     last_wire
@@ -112,40 +108,27 @@ pub struct Running<'a> {
 impl<'a> Running<'a> {
     /// Sets up the constant wires.
     pub fn new(circuit: &'a Circuit, wires: &'a mut Wires) -> Self {
-        wires[0] = [Words::splat(0); BLOCK];
-        wires[1] = [Words::splat(!0); BLOCK];
+        (wires[0], wires[1]) = (Words([0; LANES]), Words([!0; LANES]));
         Self { circuit, wires }
-    }
-
-    /// `input(row, column, index)` is that cell of the 3×3 neighbourhood, for vector `index` of the block.
-    #[inline(always)]
-    fn evaluate<V: Lanes>(&mut self, input: impl Fn(usize, usize, usize) -> V) -> &[Words; BLOCK] {
-        let wires = &mut *self.wires;
-        for (cell, gates) in &self.circuit.layers {
-            let (row, column) = (2 - cell / 3, 2 - cell % 3);
-            let switch = [input(row, column, 0), input(row, column, 1), input(row, column, 2), input(row, column, 3)];
-            for &Gate { set, clear, out } in gates {
-                for (index, switch) in switch.iter().enumerate() {
-                    let (set, clear) =
-                        (V::load(&wires[usize::from(set)][index]), V::load(&wires[usize::from(clear)][index]));
-                    wires[usize::from(out)][index] = switch.choose(set, clear).words();
-                }
-            }
-        }
-        &wires[usize::from(self.circuit.output)]
     }
 }
 
 impl Gates for Running<'_> {
+    /// A vector at a time: it is four registers of NEON or SSE2, which hide the decoding of a gate.
     #[inline(always)]
     fn run<V: Lanes>(&mut self, lines: [&[Words]; 3], stride: usize, out: &mut [Words]) {
-        let last = out.len() - 1;
-        for (start, out) in (0..).step_by(BLOCK).zip(out.chunks_mut(BLOCK)) {
-            let block = self.evaluate(
-                #[inline(always)]
-                |row, column, index| V::load(&lines[row][last.min(start + index) * stride + column]),
-            );
-            out.copy_from_slice(&block[..out.len()]);
+        let wires = &mut *self.wires;
+        for (index, out) in out.iter_mut().enumerate() {
+            let [above, row, below] = lines.map(|line| &line[index * stride..][..3]);
+            let cells = [&below[2], &below[1], &below[0], &row[2], &row[1], &row[0], &above[2], &above[1], &above[0]];
+            for (cell, gates) in &self.circuit.layers {
+                let switch = V::load(cells[*cell]);
+                for &Gate { set, clear, out } in gates {
+                    let (set, clear) = (V::load(&wires[usize::from(set)]), V::load(&wires[usize::from(clear)]));
+                    wires[usize::from(out)] = switch.choose(set, clear).words();
+                }
+            }
+            *out = wires[usize::from(self.circuit.output)];
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Rules that depend only on the number of neighbours: bit-sliced adders, then a lookup.
 
-use super::bands::{Band, Bands, beside};
+use super::bands::{Band, Bands};
 use super::lanes::{Lanes, Words};
 use super::{Logic, Square};
 
@@ -83,13 +83,9 @@ fn sums<V: Lanes>(cell: V, before: Sum<V>, here: Sum<V>, after: Sum<V>) -> [V; 5
 
 /// What a last stage takes, for a band.
 #[inline(always)]
-pub fn band_sums<V: Lanes>(Band { rows: [above, row, below], sides, .. }: Band<V>) -> [V; 5] {
-    let [units, twos] = above.add(row, below);
-    let [side_units, side_twos] = match sides {
-        Some([above, row, below]) => above.add(row, below).map(Some),
-        None => [None; 2],
-    };
-    let ([west_units, east_units], [west_twos, east_twos]) = (beside(units, side_units), beside(twos, side_twos));
+pub fn band_sums<V: Lanes, B: Bands>(Band { rows: [above, row, below], sides, .. }: Band<V>) -> [V; 5] {
+    let ([units, twos], [side_units, side_twos]) = (above.add(row, below), sides[0].add(sides[1], sides[2]));
+    let ([west_units, east_units], [west_twos, east_twos]) = (B::beside(units, side_units), B::beside(twos, side_twos));
     sums(row, [west_units, west_twos], [units, twos], [east_units, east_twos])
 }
 
@@ -102,9 +98,9 @@ impl<T: LastStage> Logic for T {
     const IS_CHEAP: bool = true;
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
+    fn step_bands<V: Lanes, B: Bands>(&mut self, bands: &mut B) {
         while let Some(band) = bands.take::<V>() {
-            bands.put(band.start, self.next(band_sums(band)));
+            bands.put(band.start, self.next(band_sums::<V, B>(band)));
         }
     }
 

@@ -8,15 +8,20 @@ use crate::pattern::Leaf;
 /// The number of 64-bit lanes in a vector, on every processor.
 pub const LANES: usize = 8;
 
-/// A vector as it lies in memory. It is also the portable path, which compiles to NEON or SSE2.
+/// The vector of the portable path: four registers of NEON or SSE2.
+///
+/// Left to vectorise arrays by itself, the compiler often falls back to single words.
+pub type Portable = wide::u64x8;
+
+/// A vector as it lies in memory.
 #[derive(Clone, Copy, Default, PartialEq, Eq)]
 #[repr(C, align(64))]
 pub struct Words(pub [u64; LANES]);
 
 /// Eight words in registers. Every method is inlined into code built for one instruction set.
 pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Output = Self> {
-    /// Whether the vector is a single register, so that a whole square stays in registers.
-    const IS_ONE_REGISTER: bool = false;
+    /// The registers that it takes. With one, a whole square stays in them.
+    const REGISTERS: usize;
 
     /// Reads a vector from memory.
     fn load(words: &Words) -> Self;
@@ -57,10 +62,7 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Ou
     }
 
     /// Bit i says whether lane i is not zero.
-    #[inline(always)]
-    fn occupied_lanes(self) -> u8 {
-        self.words().0.iter().zip(0..).map(|(&word, lane)| u8::from(word != 0) << lane).sum()
-    }
+    fn occupied_lanes(self) -> u8;
 
     /// Adds three bits: returns the units and the twos.
     #[inline(always)]
@@ -84,65 +86,43 @@ pub trait Lanes: Copy + BitAnd<Output = Self> + BitOr<Output = Self> + BitXor<Ou
     }
 }
 
-impl Lanes for Words {
+impl Lanes for Portable {
+    const REGISTERS: usize = 4;
+
     #[inline(always)]
     fn load(words: &Words) -> Self {
-        *words
+        Self::from_array(words.0)
     }
     #[inline(always)]
     fn words(self) -> Words {
-        self
+        Words(self.to_array())
     }
     #[inline(always)]
     fn splat(word: u64) -> Self {
-        Self([word; LANES])
+        Self::from_array([word; LANES])
     }
     #[inline(always)]
     fn and_not(self, other: Self) -> Self {
-        self & (other ^ Self::splat(!0))
+        self & !other
     }
     #[inline(always)]
     fn shift_up(self, bits: u32) -> Self {
-        Self(array::from_fn(|lane| self.0[lane] << bits))
+        self << bits
     }
     #[inline(always)]
     fn shift_down(self, bits: u32) -> Self {
-        Self(array::from_fn(|lane| self.0[lane] >> bits))
+        self >> bits
     }
     #[inline(always)]
     fn previous_lanes(self) -> Self {
-        Self(array::from_fn(|lane| self.0[(lane + LANES - 1) % LANES]))
+        Self::from_array(array::from_fn(|lane| self.as_array()[(lane + LANES - 1) % LANES]))
     }
     #[inline(always)]
     fn next_lanes(self) -> Self {
-        Self(array::from_fn(|lane| self.0[(lane + 1) % LANES]))
+        Self::from_array(array::from_fn(|lane| self.as_array()[(lane + 1) % LANES]))
+    }
+    #[inline(always)]
+    fn occupied_lanes(self) -> u8 {
+        !self.simd_eq(Self::default()).to_bitmask() as u8
     }
 }
-
-/// Implements `&`, `|` and `^` for a vector type, each from an expression in `a` and `b`.
-macro_rules! bit_operators {
-    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
-        bit_operators!(@ $vector, $a, $b, BitAnd, bitand, $and);
-        bit_operators!(@ $vector, $a, $b, BitOr, bitor, $or);
-        bit_operators!(@ $vector, $a, $b, BitXor, bitxor, $xor);
-    };
-    (@ $vector:ty, $a:ident, $b:ident, $operator:ident, $method:ident, $body:expr) => {
-        impl std::ops::$operator for $vector {
-            type Output = Self;
-            #[inline(always)]
-            fn $method(self, other: Self) -> Self {
-                let ($a, $b) = (self.0, other.0);
-                Self($body)
-            }
-        }
-    };
-}
-#[cfg(target_arch = "x86_64")]
-pub(super) use bit_operators;
-
-bit_operators!(
-    Words,
-    |a, b| array::from_fn(|i| a[i] & b[i]),
-    array::from_fn(|i| a[i] | b[i]),
-    array::from_fn(|i| a[i] ^ b[i])
-);

@@ -30,7 +30,7 @@ use std::cell::Cell;
 use std::sync::LazyLock;
 
 pub use bands::{Band, Bands, eight_rows};
-pub use lanes::{LANES, Lanes, Words};
+pub use lanes::{LANES, Lanes, Portable, Words};
 pub use squares::Course;
 
 use crate::error::{Fault, Result, excerpt};
@@ -57,7 +57,7 @@ pub trait Logic {
     fn step_row<V: Lanes>(&mut self, rows: [&[Words]; 3], out: &mut [Words]);
 
     /// Steps every band that is due.
-    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands);
+    fn step_bands<V: Lanes, B: Bands>(&mut self, bands: &mut B);
 }
 
 /// An inner loop. `run` must be `#[inline(always)]`, to take on its caller's instruction set.
@@ -72,7 +72,7 @@ pub trait Job {
 /// An instruction set that this processor can run.
 #[derive(Clone, Copy)]
 pub enum Path {
-    /// Plain Rust, which the compiler turns into NEON or SSE2.
+    /// What every processor of its kind has: NEON or SSE2.
     Portable,
     /// AVX2 or AVX-512.
     #[cfg(target_arch = "x86_64")]
@@ -236,7 +236,7 @@ impl Kernel {
     /// Runs a job with this rule and instruction set.
     pub fn run<J: Job>(&self, job: J) -> J::Output {
         match self.path {
-            Path::Portable => self.run_with::<Words, J>(job),
+            Path::Portable => self.run_with::<Portable, J>(job),
             #[cfg(target_arch = "x86_64")]
             Path::X86 { extension, .. } => extension.run(self, job),
         }
@@ -250,11 +250,11 @@ impl Kernel {
             #[cfg(target_arch = "x86_64")]
             Compiled::Native(code) => job.run::<V, _>(Rooms::take().wire(in_turn(code))),
             #[cfg(target_arch = "x86_64")]
-            Compiled::Summed(code) if !V::IS_ONE_REGISTER => {
+            Compiled::Summed(code) if V::REGISTERS > 1 => {
                 job.run::<V, _>(Rooms::take().wire(in_turn(code)).map(summed::Summed))
             }
             #[cfg(target_arch = "x86_64")]
-            Compiled::Fused(code) if V::IS_ONE_REGISTER => job.run::<V, _>(in_turn(code)),
+            Compiled::Fused(code) if V::REGISTERS == 1 => job.run::<V, _>(in_turn(code)),
             #[cfg(target_arch = "x86_64")]
             Compiled::Summed(_) | Compiled::Fused(_) => unreachable!("a rule is compiled for its kernel's path"),
             Compiled::Circuit(circuits) => {
@@ -284,7 +284,7 @@ impl Kernel {
 #[inline(never)]
 fn take_wires() -> Vec<Wires> {
     let mut wires = WIRES.take();
-    wires.resize_with(2, || [Default::default(); 256]);
+    wires.resize_with(2, || [Words::default(); 256]);
     wires
 }
 

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::bands::{Band, Bands, eight_rows};
+use super::bands::{Band, Bands, along_rows, eight_rows};
 use super::lanes::{LANES, Lanes};
 use super::{Job, Logic, Square};
 use crate::pattern::Leaf;
@@ -37,7 +37,7 @@ impl<'a, I: Iterator<Item = [&'a Leaf; 4]>> Job for Squares<'_, I> {
     fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
         for square in self.squares {
             // Looking for what can be skipped costs more than a counting rule does in AVX-512 registers.
-            if V::IS_ONE_REGISTER && L::IS_CHEAP {
+            if V::REGISTERS == 1 && L::IS_CHEAP {
                 let (mut rows, mut centre) = ([V::splat(0); 8], Leaf::EMPTY);
                 for (index, row) in rows.iter_mut().enumerate() {
                     *row = V::from_square(square, index);
@@ -81,7 +81,7 @@ impl Course {
             let reach = !0 << (2 * margin) >> margin;
             let mut bands =
                 SquareBands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
-            logic[self.parity(generation)].step_bands::<V>(&mut bands);
+            logic[self.parity(generation)].step_bands::<V, _>(&mut bands);
             // The first generation is compared with the start, which predicts the second only under the same rule.
             changed = if generation == 0 && self.alternates { !0 } else { bands.changed };
             (now, next) = (next, now);
@@ -115,7 +115,12 @@ impl Bands for SquareBands<'_> {
         let start = (self.due.trailing_zeros() as usize).clamp(1, 63 - LANES);
         self.due &= !(0xff << start);
         let rows = [eight_rows(self.now, start - 1), eight_rows(self.now, start), eight_rows(self.now, start + 1)];
-        Some(Band { start, rows, sides: None })
+        Some(Band { start, rows, sides: [V::splat(0); 3] })
+    }
+
+    #[inline(always)]
+    fn beside<V: Lanes>(rows: V, _: V) -> [V; 2] {
+        along_rows(rows)
     }
 
     #[inline(always)]

@@ -66,12 +66,12 @@ impl<G: Gates> Logic for Summed<'_, G> {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
+    fn step_bands<V: Lanes, B: Bands>(&mut self, bands: &mut B) {
         let Wired { gates, room } = &mut self.0;
         let (mut sums, mut starts) = (Sums::new(&mut room.lines), [0; 8]);
         while let Some(band) = bands.take::<V>() {
             starts[sums.count] = band.start;
-            sums.next(band_sums(band));
+            sums.next(band_sums::<V, B>(band));
         }
         let count = sums.count;
         sums.run_gates::<V>(gates, &mut room.out);
@@ -97,7 +97,7 @@ impl Logic for &(NativeSquare, Totals) {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
-        (&self.1).step_bands::<V>(bands);
+    fn step_bands<V: Lanes, B: Bands>(&mut self, bands: &mut B) {
+        (&self.1).step_bands::<V, B>(bands);
     }
 }

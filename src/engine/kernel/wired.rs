@@ -1,6 +1,6 @@
 //! Rules that run as a circuit: lays out each cell's nine inputs for the gates.
 
-use super::bands::{Band, Bands, beside};
+use super::bands::{Band, Bands, along_rows};
 use super::lanes::{Lanes, Words};
 use super::{Logic, Square};
 
@@ -29,8 +29,7 @@ pub struct Wired<'a, G> {
 
 /// The west neighbours of some cells, the cells, and their east neighbours.
 #[inline(always)]
-fn line<V: Lanes>(row: V, side: Option<V>) -> [Words; 3] {
-    let [west, east] = beside(row, side);
+fn line<V: Lanes>(row: V, [west, east]: [V; 2]) -> [Words; 3] {
     [west.words(), row.words(), east.words()]
 }
 
@@ -40,9 +39,10 @@ impl<G: Gates> Logic for Wired<'_, G> {
     #[inline(always)]
     fn step_square<V: Lanes>(&mut self, rows: &mut Square<V>) {
         let lines = &mut self.room.lines.as_flattened_mut()[..10];
-        (lines[0], lines[9]) = (line(rows[7].previous_lanes(), None), line(rows[0].next_lanes(), None));
+        let (first, last) = (rows[7].previous_lanes(), rows[0].next_lanes());
+        (lines[0], lines[9]) = (line(first, along_rows(first)), line(last, along_rows(last)));
         for (three, &row) in lines[1..].iter_mut().zip(&*rows) {
-            *three = line(row, None);
+            *three = line(row, along_rows(row));
         }
         let lines = lines.as_flattened();
         self.gates.run::<V>([lines, &lines[3..], &lines[6..]], 3, &mut self.room.out);
@@ -57,12 +57,13 @@ impl<G: Gates> Logic for Wired<'_, G> {
     }
 
     #[inline(always)]
-    fn step_bands<V: Lanes>(&mut self, bands: &mut impl Bands) {
+    fn step_bands<V: Lanes, B: Bands>(&mut self, bands: &mut B) {
         let (mut starts, mut count) = ([0; 8], 0);
         while let Some(Band { start, rows, sides }) = bands.take::<V>() {
-            let sides = sides.map_or([None; 3], |sides| sides.map(Some));
             starts[count] = start;
-            self.room.lines[count] = [line(rows[0], sides[0]), line(rows[1], sides[1]), line(rows[2], sides[2])];
+            for ((three, row), sides) in self.room.lines[count].iter_mut().zip(rows).zip(sides) {
+                *three = line(row, B::beside(row, sides));
+            }
             count += 1;
         }
         if count > 0 {

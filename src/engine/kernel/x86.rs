@@ -7,7 +7,7 @@
 use std::arch::x86_64::*;
 use std::mem::transmute;
 
-use super::lanes::{Lanes, Words, bit_operators};
+use super::lanes::{Lanes, Words};
 use super::{Job, Kernel};
 use crate::pattern::Leaf;
 
@@ -70,6 +70,25 @@ macro_rules! vector {
     };
 }
 
+/// Implements `&`, `|` and `^` for a vector type, each from an expression in `a` and `b`.
+macro_rules! bit_operators {
+    ($vector:ty, |$a:ident, $b:ident| $and:expr, $or:expr, $xor:expr) => {
+        bit_operators!(@ $vector, $a, $b, BitAnd, bitand, $and);
+        bit_operators!(@ $vector, $a, $b, BitOr, bitor, $or);
+        bit_operators!(@ $vector, $a, $b, BitXor, bitxor, $xor);
+    };
+    (@ $vector:ty, $a:ident, $b:ident, $operator:ident, $method:ident, $body:expr) => {
+        impl std::ops::$operator for $vector {
+            type Output = Self;
+            #[inline(always)]
+            fn $method(self, other: Self) -> Self {
+                let ($a, $b) = (self.0, other.0);
+                Self($body)
+            }
+        }
+    };
+}
+
 const LANE_NUMBERS: Words = Words([0, 1, 2, 3, 4, 5, 6, 7]);
 
 /// The four rows of a leaf that belong to vector `index` of a square.
@@ -95,6 +114,8 @@ bit_operators!(
 );
 
 impl Lanes for Avx2 {
+    const REGISTERS: usize = 2;
+
     #[inline(always)]
     fn load(words: &Words) -> Self {
         vector!(transmute::<Words, Self>(*words))
@@ -162,7 +183,7 @@ fn ternary<const TABLE: i32>(a: Avx512, b: Avx512, c: Avx512) -> Avx512 {
 }
 
 impl Lanes for Avx512 {
-    const IS_ONE_REGISTER: bool = true;
+    const REGISTERS: usize = 1;
 
     #[inline(always)]
     fn load(words: &Words) -> Self {

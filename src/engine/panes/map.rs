@@ -59,6 +59,12 @@ impl Map {
         }
     }
 
+    /// Sets room aside for about so many panes, so that they need not move.
+    pub fn reserve(&mut self, count: usize) {
+        let count = count.min(self.capacity);
+        _ = self.now.try_reserve(count).and(self.before.try_reserve(count));
+    }
+
     /// The index of the pane at a place, which is made if need be.
     pub fn pane_at(&mut self, place: Place) -> Result<usize> {
         if let Some(&index) = self.indices.get(&place) {

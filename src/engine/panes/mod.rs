@@ -25,7 +25,7 @@ use map::{GROUP, Map, PANE_BYTES};
 use pane::{BURST, Burst, Face};
 
 /// With so many panes awake under Conway's rule, threads pay.
-static CROWD: std::sync::LazyLock<usize> = std::sync::LazyLock::new(|| std::env::var("CROWD").map_or(256, |v| v.parse().unwrap()));
+const CROWD: usize = 128;
 /// The panes that are computed between two looks at the clock.
 const PANES_BETWEEN_LOOKS: usize = 256;
 
@@ -65,7 +65,7 @@ impl Panes {
                 kernel.run(Burst { awake: awake[group], around: &around[group * GROUP..], next, stirs, now, course });
             }
         };
-        match self.tools.workers.pool(count * kernel.cost() >= *CROWD) {
+        match self.tools.workers.pool(count * kernel.cost() >= CROWD) {
             Some(pool) => pool.install(|| before.par_chunks_mut(GROUP).zip(stirs.par_chunks_mut(GROUP)).enumerate().for_each(run)),
             None => before.chunks_mut(GROUP).zip(stirs.chunks_mut(GROUP)).enumerate().for_each(run),
         }
@@ -109,7 +109,7 @@ impl Engine for Panes {
 
     fn advance(&mut self, left: &mut BigUint, turn: &Turn) -> Result<()> {
         // Within the pool, the other threads are still awake when the next burst comes.
-        match self.tools.clone().workers.pool(self.map.places.len() * self.tools.kernel.cost() >= *CROWD) {
+        match self.tools.clone().workers.pool(self.map.places.len() * self.tools.kernel.cost() >= CROWD) {
             Some(pool) => pool.install(|| self.run(left, turn)),
             None => self.run(left, turn),
         }

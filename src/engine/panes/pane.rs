@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::engine::kernel::{Course, Job, LANES, Lanes, Logic, Square, Words};
+use crate::engine::kernel::{Course, Job, LANES, Lanes, Logic, Portable, Square, Words};
 use crate::engine::tiling::SIDE;
 use crate::pattern::set_bits;
 
@@ -60,7 +60,7 @@ impl Face {
     /// Takes its cells to have come from nothing.
     pub fn renew(&mut self) -> Stir {
         let rows = std::mem::take(self).rows;
-        self.replace(&rows)
+        self.replace(&rows.each_ref().map(Portable::load))
     }
 
     /// Takes the middle of a square.
@@ -127,8 +127,6 @@ pub struct Burst<'a> {
     pub course: Course,
 }
 
-pub static WHOLE: std::sync::LazyLock<Option<bool>> = std::sync::LazyLock::new(|| std::env::var("WHOLE").ok().map(|v| v == "1"));
-
 impl Job for Burst<'_> {
     type Output = ();
 
@@ -136,7 +134,8 @@ impl Job for Burst<'_> {
     fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
         for index in set_bits(self.awake.into()) {
             let mut rows = square::<V>(self.now, &self.around[index]);
-            if WHOLE.unwrap_or(L::IS_CHEAP) {
+            // Skipping rows gains less here than in hashlife: the first generation finds no row to skip.
+            if V::REGISTERS <= 2 && L::IS_CHEAP {
                 self.course.whole(&mut rows, &mut logic);
             } else {
                 let mut copies = [[0; SIDE]; 2];

@@ -42,6 +42,7 @@ fn shifted(row: u64, columns: isize) -> u64 {
 
 /// Gives an empty map the cells of a tree.
 pub fn load(map: &mut Map, tree: &Tree, control: &Control) -> Result<()> {
+    map.reserve(2 * tree.cells.root.summary().leaves as usize);
     tree.for_each_change(&Node::EMPTY, |square, node| {
         control.check()?;
         let rows = rows_of(node);

@@ -148,7 +148,7 @@ fn step_tile<V: Lanes, L: Logic>(
     let ends = [due.trailing_zeros() as usize % SIDE + 1, SIDE - due.leading_zeros() as usize];
     let before = [next[ends[0]], next[ends[1]]];
     let mut bands = TileBands { now, next, sides: tile.sides[parity], size: tile.size, due, changed: 0, flips: [0; 2] };
-    logic.step_bands::<V>(&mut bands);
+    logic.step_bands::<V, _>(&mut bands);
     let TileBands { next, changed, flips: [west, east], .. } = bands;
     let north = if changed & 1 == 0 { 0 } else { before[0] ^ next[ends[0]] };
     let south = if changed >> (height - 1) == 0 { 0 } else { before[1] ^ next[ends[1]] };
@@ -198,8 +198,14 @@ impl Bands for TileBands<'_> {
         Some(Band {
             start,
             rows: [eight_rows(self.now, start), eight_rows(self.now, start + 1), eight_rows(self.now, start + 2)],
-            sides: Some([sides, sides.shift_down(1), sides.shift_down(2)]),
+            sides: [sides, sides.shift_down(1), sides.shift_down(2)],
         })
+    }
+
+    /// The cell to the west of a row is in bit 0 of its sides, and that to the east in bit 32.
+    #[inline(always)]
+    fn beside<V: Lanes>(rows: V, sides: V) -> [V; 2] {
+        [V::splat(1).choose(sides, rows.shift_up(1)), V::splat(1 << 63).choose(sides.shift_up(31), rows.shift_down(1))]
     }
 
     #[inline(always)]
