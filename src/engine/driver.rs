@@ -128,7 +128,10 @@ impl Driver {
     pub fn advance(&mut self, left: &mut BigUint, viewer: Option<Viewer>, control: &Control) -> Result<()> {
         let (total, began) = (left.clone(), Instant::now());
         let in_a_frame = viewer.map(|viewer| self.referee.tile_generations_in(viewer.patience.as_secs_f64()) as f64);
-        self.referee.begin(generations(left).min(in_a_frame.unwrap_or(f64::MAX)), viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))));
+        self.referee.begin(
+            generations(left).min(in_a_frame.unwrap_or(f64::MAX)),
+            viewer.and_then(|viewer| Some((viewer.speed?, viewer.patience.as_secs_f64()))),
+        );
         control.spend(self.referee.uncounted_work(left.to_f64().unwrap_or(f64::MAX)));
         let mut last_turn = Duration::ZERO;
         while !left.is_zero() {

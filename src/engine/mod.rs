@@ -4,6 +4,7 @@
 //! |---|---|---|
 //! | `tiles` | anywhere | the cells that change, times the generations |
 //! | `blocks` | in their place, for many states or a wide neighbourhood | the same |
+//! | `panes` | in their place, on a long way across the plane | the same |
 //! | `hashlife` | the plane | what it has not seen before |
 //! | `grid` | a finite grid | the area, times the generations |
 

@@ -4,6 +4,8 @@
 //! time on credit. It may spend a small share of what tiles would need for the whole way, and earns
 //! more as long as it keeps ahead of them. If it falls behind, tiles take over, and its next try
 //! must wait until twice the loss has been saved up. So neither can cost much more than the other.
+//!
+//! On a long way, panes take the part of tiles in all this.
 
 use super::contract::Allowance;
 use super::grid::Dense;
@@ -19,9 +21,10 @@ const STEP_PER_LEAF: f64 = 15e-9;
 const FIXED_LEAVES: f64 = 8.0;
 /// The share of the time of tiles that is risked on hashlife.
 const STAKE: f64 = 1.0 / 8.0;
-/// The fewest seconds with which hashlife is worth starting: against tiles, and against panes, which only a
-/// well-filled table beats.
-const LEAST_TRY: [f64; 2] = [300e-6, 20e-3];
+/// The fewest seconds with which hashlife is worth starting.
+const LEAST_TRY: f64 = 300e-6;
+/// The same against panes, which only a well-filled table beats.
+const LEAST_TRY_AGAINST_PANES: f64 = 20e-3;
 /// On a way of so many times its width, a pattern may well come to repeat, or grow far past what tiles foresee.
 const LONG_WAY: f64 = 16.0;
 /// The seconds that hashlife is then given besides, since it starts cold.
@@ -113,7 +116,6 @@ impl Referee {
     /// Knows nothing yet. `only` rules out the other engine, if it suits the rule.
     pub fn new(tools: &Tools, cells: &Cells, only: Option<Method>) -> Self {
         let rival = Method::rival_for(tools);
-        let only = match std::env::var("ONLY").as_deref() { Ok("t") => Some(Method::Tiles), Ok("p") => Some(Method::Panes), Ok("h") => Some(Method::Hashlife), _ => only };
         let has_panes = tools.grid.is_none() && tools.bytes.is_none();
         let suits = |&only: &Method| only == Method::Tiles || only == Method::Panes && has_panes || Some(only) == rival;
         let mut referee = Self {
@@ -207,7 +209,7 @@ impl Referee {
         }
         let by_tiles = generations * self.tile_pace;
         let width = if self.has_panes { self.size().sqrt() * LEAF_SIDE as f64 } else { 8.0 };
-        let is_long = generations >= LONG_WAY * width && by_tiles > LEAST_TRY[0];
+        let is_long = generations >= LONG_WAY * width && by_tiles > LEAST_TRY;
         let stake = by_tiles * STAKE + if is_long { HEAD_START } else { 0.0 };
         let loading = if tiles_are_loaded { 0.0 } else { self.size() * LOAD_PER_LEAF };
         let tiles_fit = !self.is_out[0] && (tiles_are_loaded || Tiles::might_fit(self.leaves, self.memory));
@@ -267,7 +269,10 @@ impl Referee {
         let change = self.change_cost();
         if self.leader == Method::Tiles {
             let saving = self.rival_pace.map_or(0.0, |pace| by_tiles * (0.5 - pace / self.tile_pace).max(0.0));
-            if self.purse + stake + loading / 2.0 + saving < self.price.max(change).max(LEAST_TRY[usize::from(self.uses_panes)]) {
+            // Chaos is at its dearest at first, so the first turns of panes say little.
+            let is_early = self.uses_panes && self.tenure > 0.0 && self.tenure < LEAST_TRY_AGAINST_PANES;
+            let least = if self.uses_panes { LEAST_TRY_AGAINST_PANES } else { LEAST_TRY };
+            if is_early || self.purse + stake + loading / 2.0 + saving < self.price.max(change).max(least) {
                 return Method::Tiles;
             }
             (self.purse, self.rival_pace) = (self.purse + change, None);

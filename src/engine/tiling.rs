@@ -48,7 +48,11 @@ impl Tree {
     }
 
     /// Visits each square that is not the same node in an older root.
-    pub fn for_each_change<'a>(&'a self, old: &Node, mut visit: impl FnMut(Place, &'a Node) -> Result<()>) -> Result<()> {
+    pub fn for_each_change<'a>(
+        &'a self,
+        old: &Node,
+        mut visit: impl FnMut(Place, &'a Node) -> Result<()>,
+    ) -> Result<()> {
         changes_below(self.cells.level, old, &self.cells.root, self.corner, &mut visit)
     }
 }

@@ -69,6 +69,13 @@ impl Universe {
         Self { path: self.path, only, ..Self::with_limits(self.pattern().clone(), self.limits) }
     }
 
+    /// Uses panes only, if they suit the rule.
+    #[cfg(feature = "internals")]
+    #[doc(hidden)]
+    pub fn with_panes(self) -> Self {
+        Self { only: Some(Method::Panes), ..self.with_tiles(true) }
+    }
+
     /// Uses so many threads, whatever the number of cores, and counts what they do.
     #[cfg(feature = "internals")]
     #[doc(hidden)]

@@ -107,7 +107,8 @@ impl Runs {
             let (mut next, Some(last)) = (0, tags.checked_ilog2()) else { break };
             for tag in set_bits(tags & digits << 1) {
                 let first = tag - 1 - (digits << 2 >> tag & 1) as usize;
-                let count = usize::from(bytes[tag - 1] - b'0') + 10 * (tag - 1 - first) * usize::from(bytes[first] - b'0');
+                let count =
+                    usize::from(bytes[tag - 1] - b'0') + 10 * (tag - 1 - first) * usize::from(bytes[first] - b'0');
                 append(alive >> next, first - next);
                 if count > 32 {
                     taken += first;

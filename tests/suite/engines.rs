@@ -9,7 +9,7 @@ use vivant::{BigUint, Control, Error, Limits, Pattern, Universe};
 
 use crate::naive::{Dice, Laws, pattern, points};
 
-fn limits(memory: u64, threads: usize) -> Limits {
+pub fn limits(memory: u64, threads: usize) -> Limits {
     let mut limits = Limits::default();
     (limits.memory, limits.threads) = (memory, threads);
     limits
@@ -21,18 +21,18 @@ fn after(pattern: &Pattern, generations: impl Into<BigUint>, limits: Limits) -> 
     universe.pattern().clone()
 }
 
-/// Tiles and their rival on each instruction set, then whatever vivant chooses. Each comes with its name.
+/// Tiles, their rival and panes on each instruction set, then whatever vivant chooses. Each comes with its name.
 pub fn every_engine(start: &Pattern) -> Vec<(Universe, String)> {
     let forced = Path::available().into_iter().flat_map(|path| {
-        [true, false].map(|tiles| {
-            (Universe::new(start.clone()).on_path(path).with_tiles(tiles), format!("{path:?}, tiles {tiles}"))
-        })
+        let new = || Universe::new(start.clone()).on_path(path);
+        [(new().with_tiles(true), "tiles"), (new().with_tiles(false), "their rival"), (new().with_panes(), "panes")]
+            .map(|(universe, name)| (universe, format!("{path:?}, {name}")))
     });
     forced.chain([(Universe::new(start.clone()), "its own choice".into())]).collect()
 }
 
 /// A rule's text and its table: Conway's, any B/S rule, or any table at all.
-fn rules() -> impl Strategy<Value = (String, Vec<bool>)> {
+pub fn rules() -> impl Strategy<Value = (String, Vec<bool>)> {
     let digits =
         |set: u16| (0..9).filter(|count| set >> count & 1 == 1).map(|count| count.to_string()).collect::<String>();
     let counting =

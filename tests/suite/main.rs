@@ -1,8 +1,10 @@
 //! The tests of the whole crate, in one binary so that they link once.
 
 mod engines;
+mod flight;
 mod formats;
 mod naive;
+mod panes;
 mod states;
 
 #[cfg(feature = "window")]

@@ -11,7 +11,7 @@ use crate::naive::Dice;
 type States = BTreeMap<(i64, i64), u8>;
 /// The state of the cell at an offset.
 type Look<'a> = &'a dyn Fn(i64, i64) -> u8;
-type Law<'a> = &'a dyn Fn(Look) -> u8;
+type Next<'a> = &'a dyn Fn(Look) -> u8;
 
 const RING: [(i64, i64); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
@@ -30,7 +30,7 @@ struct Law<'a> {
     file: &'a str,
     states: u64,
     reach: i64,
-    next: &'a dyn Fn(Look) -> u8,
+    next: Next<'a>,
 }
 
 impl Law<'_> {
@@ -136,7 +136,7 @@ proptest! {
 
     #[test]
     fn marks_and_wires_agree_with_the_reference(seed: u64) {
-        let laws: [(_, _, Law); _] =
+        let laws: [(_, _, Next); _] =
             [("LifeHistory", 7, &history), ("LifeSuper", 7, &history), ("LifeInvestigator", 21, &investigator), ("Wire World", 4, &wireworld)];
         for (rule, states, next) in laws {
             Law { rule, file: "", states, reach: 1, next }.holds_in_every_engine(seed);

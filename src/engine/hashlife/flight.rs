@@ -100,13 +100,15 @@ impl Pass<'_> {
         let (Some(shapes), hangar, level) = (self.gliders, &mut worker.hangar, task.level) else { return Ok(None) };
         let Some(work) = hangar.work_per_node[level as usize] else { return Ok(None) };
         let room = (self.tools.limits.memory / MEMORY_PER_SQUARE / self.tools.workers.count() as u64).min(MOST_SQUARES);
-        let (flock, most) = (&mut hangar.flock, SQUARES_PER_NODE.map(|share| ((work * share) as u64).min(room) as usize));
+        let (flock, most) =
+            (&mut hangar.flock, SQUARES_PER_NODE.map(|share| ((work * share) as u64).min(room) as usize));
         // With less than the way down to two leaves, a survey would seldom end.
         if most[0] < 2 * (level - LEAF_LEVEL) as usize {
             return Ok(None);
         }
         flock.clear();
-        let seen = Survey { arena: self.store.arena.view(), shapes, flock, most, squares: 0 }.visit(node, level, [0; 2]);
+        let seen =
+            Survey { arena: self.store.arena.view(), shapes, flock, most, squares: 0 }.visit(node, level, [0; 2]);
         if seen.and_then(|()| flock.join_loose_cells(shapes, 1 << level)).and_then(|()| flock.prove_apart()).is_none() {
             return Ok(None);
         }
@@ -134,10 +136,17 @@ impl Pass<'_> {
     }
 
     /// The square of a level that holds these pieces.
-    fn land(&self, worker: &mut Worker, shapes: &Shapes, pieces: &mut [(u64, Glider)], top: u32) -> Result<Handle, Full> {
+    fn land(
+        &self,
+        worker: &mut Worker,
+        shapes: &Shapes,
+        pieces: &mut [(u64, Glider)],
+        top: u32,
+    ) -> Result<Handle, Full> {
         pieces.sort_unstable_by_key(|&(place, _)| place);
         let (mut places, mut handles) = (Vec::with_capacity(pieces.len()), vec![Handle::EMPTY; pieces.len()]);
-        let (mut leaves, mut groups) = (std::mem::take(&mut worker.leaves), pieces.chunk_by(|a, b| a.0 == b.0).peekable());
+        let (mut leaves, mut groups) =
+            (std::mem::take(&mut worker.leaves), pieces.chunk_by(|a, b| a.0 == b.0).peekable());
         while groups.peek().is_some() {
             let start = places.len();
             leaves.clear();

@@ -157,7 +157,8 @@ impl Flock {
             if is_taken[index] {
                 continue;
             }
-            let rest = loose.iter().zip(0..).skip(index).take_while(|(cell, _)| cell[0] <= y + 2).take(5 * MOST_ABREAST);
+            let rest =
+                loose.iter().zip(0..).skip(index).take_while(|(cell, _)| cell[0] <= y + 2).take(5 * MOST_ABREAST);
             let near = rest.filter(|&(cell, at)| (cell[1] - x).abs() <= 2 && !is_taken[at]);
             // The cells from two columns to the west, in rows of eight bits.
             let (mut window, mut members, mut count) = (0u32, [0; 5], 0);
@@ -173,7 +174,8 @@ impl Flock {
                 let seen = (rows & 7 | rows >> 5 & 0o70 | rows >> 10 & 0o700) as Cells;
                 (seen.count_ones() as usize == count).then_some((x - west, y - north, seen))
             };
-            let whole = |(x, y, seen): (i32, i32, Cells)| Some(Glider { x, y, shape: shapes.by_cells[usize::from(seen)]? });
+            let whole =
+                |(x, y, seen): (i32, i32, Cells)| Some(Glider { x, y, shape: shapes.by_cells[usize::from(seen)]? });
             let cut = |(x, y, seen): (i32, i32, Cells)| {
                 let is_inside = |at: &i32| [x + at % 3, y + at / 3].iter().all(|at| (0..side).contains(at));
                 let inside: Cells = (0..9).filter(is_inside).map(|at| 1 << at).sum();
@@ -197,7 +199,8 @@ impl Flock {
         let along = |glider: &Glider| glider.y + slope * glider.x;
         self.gliders.sort_unstable_by_key(along);
         for (index, glider) in self.gliders.iter().enumerate() {
-            let close = self.gliders[index + 1..].iter().take_while(|next| along(next) - along(glider) < 2 * (APART + 2));
+            let close =
+                self.gliders[index + 1..].iter().take_while(|next| along(next) - along(glider) < 2 * (APART + 2));
             for (count, other) in close.enumerate() {
                 // Boxes of one heading step at different phases; a cut one may have any heading.
                 let slack = 1 + i32::from(glider.shape == CUT || other.shape == CUT);

@@ -17,6 +17,8 @@
 //! The time goes to cache misses. So the recursion takes a batch of nodes of one level at once,
 //! and asks for all their memory before it reads any (`pass`, `store`).
 //!
+//! A node that holds only gliders that never meet gets its result with no recursion (`flight`, `gliders`).
+//!
 //! # Threads
 //!
 //! - The table is lock-free. A thread writes a new square where nobody looks, then publishes its

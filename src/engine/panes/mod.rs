@@ -58,15 +58,21 @@ impl Panes {
         }
         let (count, kernel) = (self.map.wake()?, &self.tools.kernel);
         let Map { awake, around, now, before, stirs, .. } = &mut self.map;
-        let course =
-            Course { generations: generations as u32, margin: BURST as u32, odd: self.odd, alternates: kernel.alternates() };
+        let course = Course {
+            generations: generations as u32,
+            margin: BURST as u32,
+            odd: self.odd,
+            alternates: kernel.alternates(),
+        };
         let run = |(group, (next, stirs)): (usize, (&mut [Face], &mut [_]))| {
             if awake[group] != 0 {
                 kernel.run(Burst { awake: awake[group], around: &around[group * GROUP..], next, stirs, now, course });
             }
         };
         match self.tools.workers.pool(count * kernel.cost() >= CROWD) {
-            Some(pool) => pool.install(|| before.par_chunks_mut(GROUP).zip(stirs.par_chunks_mut(GROUP)).enumerate().for_each(run)),
+            Some(pool) => {
+                pool.install(|| before.par_chunks_mut(GROUP).zip(stirs.par_chunks_mut(GROUP)).enumerate().for_each(run))
+            }
             None => before.chunks_mut(GROUP).zip(stirs.chunks_mut(GROUP)).enumerate().for_each(run),
         }
         std::mem::swap(now, before);

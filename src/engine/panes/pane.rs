@@ -81,9 +81,13 @@ impl Face {
         }
         let (first_columns, last_columns) = (!(!0 << (2 * BURST)), !0 << CORE);
         let seen = |columns: u64| {
-            Stir::from(columns & first_columns != 0) | Stir::from(columns != 0) << 1 | Stir::from(columns & last_columns != 0) << 2
+            Stir::from(columns & first_columns != 0)
+                | Stir::from(columns != 0) << 1
+                | Stir::from(columns & last_columns != 0) << 2
         };
-        seen(rim_changes[0]) | seen(changes.words().0.iter().fold(0, |all, row| all | row)) << 3 | seen(rim_changes[1]) << 6
+        seen(rim_changes[0])
+            | seen(changes.words().0.iter().fold(0, |all, row| all | row)) << 3
+            | seen(rim_changes[1]) << 6
     }
 }
 

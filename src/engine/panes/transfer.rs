@@ -26,7 +26,8 @@ struct Overlap {
 
 impl Overlap {
     fn new(pane: Place, square: Place) -> Self {
-        let offset = [0, 1].map(|axis| (pane[axis] * CORE as i64 - square[axis] * SIDE as i64) as isize - BURST as isize);
+        let offset =
+            [0, 1].map(|axis| (pane[axis] * CORE as i64 - square[axis] * SIDE as i64) as isize - BURST as isize);
         let own = |y: isize| (y - offset[1]).clamp(BURST as isize, (BURST + CORE) as isize) as usize;
         Self { offset, rows: own(0)..own(SIDE as isize) }
     }

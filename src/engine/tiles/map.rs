@@ -4,10 +4,10 @@ use ahash::AHashMap;
 
 use super::step::{Count, GROUP, Group, Letter};
 use super::tile::{Direction, Flips, Rows, Tile, UNKNOWN};
-use crate::engine::tiling::{LEVEL, Place, SIDE};
 use crate::engine::Limits;
 use crate::engine::kernel::Kernel;
 use crate::engine::pages::{HUGE_PAGE, Pages, prefetch};
+use crate::engine::tiling::{LEVEL, Place, SIDE};
 use crate::error::Result;
 use crate::pattern::{Node, set_bits};
 use crate::rule::Grid;

@@ -1,9 +1,9 @@
 //! One generation of one group of tiles, which needs nothing outside the group.
 
 use super::tile::{Direction, Flips, Rows, Tile, lowest, spread};
-use crate::engine::tiling::SIDE;
 use crate::engine::kernel::{Band, Bands, Job, LANES, Lanes, Logic, Words, eight_rows};
 use crate::engine::pages::prefetch;
+use crate::engine::tiling::SIDE;
 use crate::pattern::set_bits;
 
 /// The tiles of a group. What one generation touches of them fits in the second cache.

@@ -55,12 +55,7 @@ impl Trees {
         })?;
         for (index, node) in changes {
             turn.control.check()?;
-            map.write(
-                index,
-                &rows_of(node),
-                node.summary().population as u16,
-                stale,
-            )?;
+            map.write(index, &rows_of(node), node.summary().population as u16, stale)?;
         }
         if stale.is_none() {
             map.put_off_sweep();
