@@ -1,7 +1,8 @@
 //! Larger than Life, from a table of the sums of all the cells above and left of each.
 //!
 //! A neighbourhood's count is a few entries of that table, one for each corner in its outline: four for a
-//! square of any size. Sums may wrap round, since only their differences matter.
+//! square of any size. Sums may wrap round, since only their differences matter. An empty row adds
+//! nothing, so it shares the sums of the row above.
 
 use std::ops::AddAssign;
 use std::sync::Arc;
@@ -22,6 +23,17 @@ impl Count for u32 {}
 /// A corner of the outline: its column and row from the top left of the neighbourhood, and its factor.
 #[derive(Clone, Copy)]
 struct Corner(usize, usize, u32);
+
+/// Room for the rows of a window on their way into the table.
+#[derive(Default)]
+pub struct Rows {
+    /// Those of the rows that are not empty.
+    weights: Vec<u8>,
+    /// The sums of eight weights in a row.
+    eights: Vec<u8>,
+    /// Where the table has the sums of all above each row.
+    starts: Vec<usize>,
+}
 
 /// A rule, with its corners.
 pub struct Far {
@@ -64,27 +76,28 @@ impl Far {
 
     /// Writes the next generation of a window.
     #[inline(always)]
-    pub fn step(&self, window: Window, out: &mut [u8], Scratch { weights, short_sums, long_sums, .. }: &mut Scratch) {
+    pub fn step(&self, window: Window, out: &mut [u8], Scratch { rows, short_sums, long_sums, .. }: &mut Scratch) {
         if self.is_short {
-            self.step_in(window, out, weights, short_sums)
+            self.step_in(window, out, rows, short_sums)
         } else {
-            self.step_in(window, out, weights, long_sums)
+            self.step_in(window, out, rows, long_sums)
         }
     }
 
     #[inline(always)]
-    fn step_in<T: Count>(&self, window: Window, out: &mut [u8], weights: &mut [Vec<u8>; 2], sums: &mut Vec<T>)
+    fn step_in<T: Count>(&self, window: Window, out: &mut [u8], rows: &mut Rows, sums: &mut Vec<T>)
     where
         u32: AsPrimitive<T>,
     {
         let (Window { cells, stride, size: [width, height], .. }, [wide, high]) = (window, self.range.reach());
-        let (pitch, last) = (self.sum_up(window, weights, sums), (self.range.states - 1) as u8);
+        self.sum_up(window, rows, sums);
+        let last = (self.range.states - 1) as u8;
         let [birth, survival] = &self.counts[usize::from(window.odd)];
         for (y, x) in (0..height).flat_map(|y| (0..width).step_by(RUN).map(move |x| (y, x))) {
-            let mut counts = count(&sums[y * pitch + x..], pitch, &self.corners[0]);
+            let mut counts = count(&sums[x..], &rows.starts[y..], &self.corners[0]);
             if let Some(corners) = self.corners.get(1) {
                 let (flipped, first) =
-                    (count(&sums[y * pitch + x..], pitch, corners), usize::from(window.is_flipped) + y + 1);
+                    (count(&sums[x..], &rows.starts[y..], corners), usize::from(window.is_flipped) + y + 1);
                 (first % 2..RUN).step_by(2).for_each(|lane| counts[lane] = flipped[lane]);
             }
             let (is_born, survives) = (is_among(&counts, birth), is_among(&counts, survival));
@@ -97,15 +110,10 @@ impl Far {
         }
     }
 
-    /// Fills the table of sums, and returns the entries from one of its rows to the next.
+    /// Fills the table of sums.
     #[inline(always)]
-    fn sum_up<T: Count>(
-        &self,
-        Window { cells, stride, size, .. }: Window,
-        weights: &mut [Vec<u8>; 2],
-        sums: &mut Vec<T>,
-    ) -> usize {
-        let ([wide, high], [weights, eights]) = (self.range.reach(), weights);
+    fn sum_up<T: Count>(&self, Window { cells, stride, size, .. }: Window, room: &mut Rows, sums: &mut Vec<T>) {
+        let ([wide, high], Rows { weights, eights, starts }) = (self.range.reach(), room);
         let (columns, rows) = ((size[0] + 2 * wide).next_multiple_of(RUN), size[1] + 2 * high);
         // Each row starts with a run of zeros.
         let pitch = RUN + columns;
@@ -113,8 +121,12 @@ impl Far {
         sums[..pitch].fill(T::default());
         weights.resize(weights.len().max((rows + 3) * pitch), 0);
         eights.resize(weights.len(), 0);
-        for (y, weights) in weights.chunks_exact_mut(pitch).take(rows).enumerate() {
-            let (row, (zeros, weights)) = (&cells[y * stride..][..columns], weights.split_at_mut(RUN));
+        starts.clear();
+        let mut filled = 0;
+        for y in 0..rows {
+            starts.push(filled);
+            let (row, (zeros, weights)) =
+                (&cells[y * stride..][..columns], weights[filled..][..pitch].split_at_mut(RUN));
             zeros.fill(0);
             match &self.range.state_weights {
                 None => weights.iter_mut().zip(row).for_each(|(weight, &state)| *weight = u8::from(state == 1)),
@@ -123,38 +135,41 @@ impl Far {
                     .zip(row)
                     .for_each(|(weight, &state)| *weight = list.get(usize::from(state)).map_or(0, |&own| own)),
             }
+            filled += if weights.iter().fold(0, |any, weight| any | weight) == 0 { 0 } else { pitch };
         }
+        starts.push(filled);
         // Sums along a row go by steps that vectors can take: eight cells, then a run, then all the runs so far.
-        for (eights, start) in eights.as_chunks_mut::<CHUNK>().0.iter_mut().zip((0..rows * pitch).step_by(CHUNK)) {
+        for (eights, start) in eights.as_chunks_mut::<CHUNK>().0.iter_mut().zip((0..filled).step_by(CHUNK)) {
             let weights: &[u8; CHUNK + 7] = weights[start..].first_chunk().expect("there are spare rows");
             *eights = lanes(|lane| (0..8).fold(0, |sum: u8, step| sum.wrapping_add(weights[lane + step])));
         }
-        for y in 0..rows {
-            let (above, below) = sums[y * pitch..][..2 * pitch].split_at_mut(pitch);
+        for first in (0..filled).step_by(pitch) {
+            let (above, below) = sums[first..][..2 * pitch].split_at_mut(pitch);
             let mut before = [T::default(); RUN];
             let runs = below.as_chunks_mut::<RUN>().0.iter_mut().zip(above.as_chunks::<RUN>().0);
-            for ((below, above), start) in runs.zip((y * pitch..).step_by(RUN)) {
+            for ((below, above), start) in runs.zip((first..).step_by(RUN)) {
                 let eights: &[u8; 2 * RUN] = eights[start..].first_chunk().expect("there are spare rows");
+                let mut sums = *above;
                 for lane in 0..RUN {
                     before[lane] =
                         (0..4).fold(before[lane], |sum, step| sum.wrapping_add(&eights[lane + 8 * step].into()));
-                    below[lane] = above[lane].wrapping_add(&before[lane]);
+                    sums[lane] = sums[lane].wrapping_add(&before[lane]);
                 }
+                *below = sums;
             }
         }
-        pitch
     }
 }
 
 #[inline(always)]
-fn count<T: Count>(sums: &[T], pitch: usize, corners: &[Corner]) -> [T; RUN]
+fn count<T: Count>(sums: &[T], starts: &[usize], corners: &[Corner]) -> [T; RUN]
 where
     u32: AsPrimitive<T>,
 {
     let mut counts = [T::default(); RUN];
     for &Corner(x, y, factor) in corners {
         let (sums, factor): (&[T; RUN], T) =
-            (sums[y * pitch + x..].first_chunk().expect("the table has a spare row"), factor.as_());
+            (sums[starts[y] + x..].first_chunk().expect("the table has a spare row"), factor.as_());
         for lane in 0..RUN {
             counts[lane] = counts[lane].wrapping_add(&sums[lane].wrapping_mul(&factor));
         }

@@ -44,7 +44,7 @@ pub struct Window<'a> {
 #[derive(Default)]
 pub struct Scratch {
     indices: Vec<[u32; CHUNK]>,
-    weights: [Vec<u8>; 2],
+    rows: far::Rows,
     short_sums: Vec<u16>,
     long_sums: Vec<u32>,
 }
