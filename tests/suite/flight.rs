@@ -60,7 +60,9 @@ fn gliders_that_graze_cross_or_hit_something_do_not_fly_through() {
             let [x, y] = [aside + 20, row].map(|place| place * 4096 + dice.below(1024) as i64);
             let other = if signs == [0, 0] { block.clone() } else { stream(&mut dice, 1, signs, 0) };
             cells.extend(stream(&mut dice, 1, [1, 1], 0).into_iter().map(|cell| (cell.0 + x - 300, cell.1 + y - 300)));
-            cells.extend(other.into_iter().map(|cell| (cell.0 + x + aside - 300 * signs[0], cell.1 + y - 300 * signs[1])));
+            cells.extend(
+                other.into_iter().map(|cell| (cell.0 + x + aside - 300 * signs[0], cell.1 + y - 300 * signs[1])),
+            );
         }
     }
     assert!(agrees_with_tiles(&pattern(&cells, "B3/S23"), 1, &[1000, 512]) > 0);

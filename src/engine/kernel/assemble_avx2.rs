@@ -1,7 +1,8 @@
 //! Turns gates of two inputs into AVX2 machine code, with the stack for what 16 registers cannot hold.
 
-use super::binary::{CELLS, Gate, Operation};
+use super::binary::{Gate, Operation};
 use super::convention::{LINES, OUTPUT, close_loop};
+use super::diagram::CELLS;
 
 const STACK: u8 = 4;
 const LOAD: u8 = 0x6f;

@@ -36,7 +36,7 @@ struct Assembler {
 /// Assembles the function that [`super::convention`] describes.
 pub fn assemble(circuit: &Circuit) -> Option<Vec<u8>> {
     let mut assembler = Assembler::new(circuit, 9..32);
-    for &(cell, _) in &circuit.layers {
+    for cell in circuit.inputs() {
         assembler.access(LOAD, cell as u8, LINES[2 - cell / 3], 2 - cell as u8 % 3);
     }
     let result = assembler.evaluate_anew(circuit.output)?;
@@ -84,9 +84,7 @@ pub fn assemble_square(last_stage: &Circuit) -> Option<Vec<u8>> {
 impl Assembler {
     fn new(circuit: &Circuit, spare: Range<u8>) -> Self {
         let mut gates = [(0, [0; 2]); 256];
-        for (cell, layer) in &circuit.layers {
-            layer.iter().for_each(|gate| gates[usize::from(gate.out)] = (*cell as u8, [gate.clear, gate.set]));
-        }
+        circuit.gates.iter().for_each(|gate| gates[usize::from(gate.out)] = (gate.switch, [gate.clear, gate.set]));
         Self { gates, reads: [0; 256], held: [None; 32], spare, pinned: Vec::new(), code: Vec::new() }
     }
 

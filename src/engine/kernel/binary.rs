@@ -7,10 +7,8 @@ use std::array;
 
 use ahash::{AHashMap, AHashSet};
 
+use super::diagram::CELLS;
 use crate::rule::Table;
-
-/// The wires below this number are the cells of the neighbourhood. The others are gates, in order.
-pub const CELLS: usize = 9;
 
 /// What a gate does.
 #[derive(Clone, Copy, PartialEq)]
@@ -22,7 +20,7 @@ pub enum Operation {
     Without,
 }
 
-/// An operation on two wires.
+/// An operation on two wires. The first wires are the [`CELLS`], and the others are the gates, in order.
 pub type Gate = (Operation, [usize; 2]);
 
 /// A function's value on each of the 512 neighbourhoods. All are 0 on the empty one, so no gate negates.

@@ -16,6 +16,7 @@ mod convention;
 mod counting;
 #[cfg(all(test, target_arch = "x86_64"))]
 mod decoding;
+mod diagram;
 mod lanes;
 #[cfg(target_arch = "x86_64")]
 mod native;
@@ -31,7 +32,7 @@ use std::sync::LazyLock;
 
 pub use bands::{Band, Bands, eight_rows};
 pub use lanes::{LANES, Lanes, Portable, Words};
-pub use squares::Course;
+pub use squares::{Course, rows_near};
 
 use crate::error::{Fault, Result, excerpt};
 use crate::pattern::Leaf;
@@ -181,7 +182,7 @@ impl Compiled {
         let _ = path;
         match counts {
             Some(counts) => Self::Counting(counts.into_iter().map(Totals::new).collect()),
-            None => Self::Circuit(tables.iter().map(|table| Circuit::new(table).reusing_wires()).collect()),
+            None => Self::Circuit(tables.iter().map(|table| Circuit::to_interpret(table)).collect()),
         }
     }
 }

@@ -27,7 +27,7 @@ impl Native {
         let (code, width) = if extension.is_avx512() {
             (assemble_avx512::assemble(&circuit)?, 64)
         } else {
-            let order: Vec<usize> = circuit.layers.iter().map(|&(cell, _)| cell).collect();
+            let order: Vec<usize> = circuit.inputs().collect();
             let orders = [order.iter().rev().copied().collect(), order];
             let gates = orders.map(|order| binary::gates(table, &order)).into_iter().min_by_key(Vec::len)?;
             (assemble_avx2::assemble(&gates)?, 32)
@@ -59,7 +59,7 @@ impl NativeSquare {
 }
 
 fn varying(table: &Table) -> Option<Circuit> {
-    Some(Circuit::new(table)).filter(|circuit| !circuit.layers.is_empty())
+    Some(Circuit::new(table)).filter(|circuit| !circuit.gates.is_empty())
 }
 
 fn executable(code: &[u8]) -> Option<Mmap> {

@@ -50,7 +50,7 @@ impl<'a, I: Iterator<Item = [&'a Leaf; 4]>> Job for Squares<'_, I> {
             } else {
                 let half = |east: usize, y: usize| u64::from(square[y / 32 * 2 + east].row(y % 32));
                 let mut copies = [array::from_fn(|y| half(0, y) | half(1, y) << 32); 2];
-                let rows = self.course.by_bands::<V, L>(&mut copies, &mut logic);
+                let rows = self.course.by_bands::<V, L>(&mut copies, !0, &mut logic);
                 self.centres.push(Leaf::from_rows(|y| (rows[y + 16] >> 16) as u32));
             }
         }
@@ -66,11 +66,16 @@ impl Course {
         }
     }
 
-    /// Computes only the rows that can still reach the middle, and that are next to a change.
+    /// Computes only the rows that can still reach the `wanted` rows of the middle, and that are next to a change.
     ///
     /// Two copies of the square take turns, so a row that is skipped stays as it was two generations ago.
     #[inline(always)]
-    pub fn by_bands<'a, V: Lanes, L: Logic>(self, copies: &'a mut [[u64; 64]; 2], logic: &mut [L; 2]) -> &'a [u64; 64] {
+    pub fn by_bands<'a, V: Lanes, L: Logic>(
+        self,
+        copies: &'a mut [[u64; 64]; 2],
+        wanted: u64,
+        logic: &mut [L; 2],
+    ) -> &'a [u64; 64] {
         let [mut now, mut next] = copies.each_mut();
         let mut changed = 0;
         for start in (0..64).step_by(LANES) {
@@ -79,8 +84,8 @@ impl Course {
         for generation in 0..self.generations {
             let margin = self.margin + 1 - self.generations + generation;
             let reach = !0 << (2 * margin) >> margin;
-            let mut bands =
-                SquareBands { now, next, reach, due: (changed | changed << 1 | changed >> 1) & reach, changed: 0 };
+            let due = rows_near(changed, 1) & rows_near(wanted, self.margin - margin) & reach;
+            let mut bands = SquareBands { now, next, reach, due, changed: 0 };
             logic[self.parity(generation)].step_bands::<V, _>(&mut bands);
             // The first generation is compared with the start, which predicts the second only under the same rule.
             changed = if generation == 0 && self.alternates { !0 } else { bands.changed };
@@ -93,6 +98,12 @@ impl Course {
     fn parity(self, generation: u32) -> usize {
         (generation as usize + usize::from(self.odd)) % 2
     }
+}
+
+/// The rows within so many of a set of rows.
+#[inline(always)]
+pub fn rows_near(rows: u64, distance: u32) -> u64 {
+    (0..distance).fold(rows, |rows, _| rows | rows << 1 | rows >> 1)
 }
 
 struct SquareBands<'a> {

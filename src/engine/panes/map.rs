@@ -4,7 +4,7 @@ use std::array;
 
 use ahash::AHashMap;
 
-use super::pane::{Around, Face, Stir};
+use super::pane::{Around, CORE, Face, Stir};
 use crate::engine::Limits;
 use crate::engine::tiling::Place;
 use crate::error::Result;
@@ -13,8 +13,9 @@ use crate::pattern::{Node, set_bits};
 /// The panes that are given to a thread together.
 pub const GROUP: usize = u32::BITS as usize;
 /// What a pane takes, in lists that may be half empty, with room for its cells in a tree.
-pub const PANE_BYTES: u64 =
-    (2 * (2 * size_of::<Face>() + size_of::<Around>() + 2 * size_of::<(Place, u32)>()) + 4 * Node::LEAF_BYTES) as u64;
+pub const PANE_BYTES: u64 = (2
+    * (2 * size_of::<Face>() + size_of::<(Around, Stir, u64)>() + 2 * size_of::<(Place, u32)>())
+    + 4 * Node::LEAF_BYTES) as u64;
 /// The index that stands for every pane that does not exist. It stays empty.
 const VOID: u32 = 0;
 /// Fewer panes are not worth a search for empty ones.
@@ -38,6 +39,8 @@ pub struct Map {
     pub before: Vec<Face>,
     /// Whom each has to wake. One that stirs wakes itself, so one that sleeps wakes nobody.
     pub stirs: Vec<Stir>,
+    /// For each that is awake: the rows of its square in which it sees a stir.
+    pub stirred: Vec<u64>,
     /// For each [`GROUP`]: a bit for each pane that was awake in the last burst.
     pub awake: Vec<u32>,
 }
@@ -54,7 +57,8 @@ impl Map {
             around: vec![[VOID; 9]],
             now: vec![Face::default()],
             before: vec![Face::default()],
-            stirs: vec![0],
+            stirs: vec![Stir::default()],
+            stirred: Vec::new(),
             awake: vec![0],
         }
     }
@@ -77,7 +81,7 @@ impl Map {
         self.now.push(Face::default());
         self.before.push(Face::default());
         self.places.push(place);
-        self.stirs.push(0);
+        self.stirs.push(Stir::default());
         self.link(index);
         Ok(index)
     }
@@ -111,15 +115,21 @@ impl Map {
             self.drop_empty_panes();
         }
         let mut woken = vec![0; self.places.len().div_ceil(GROUP)];
+        self.stirred.resize(self.places.len(), 0);
         for group in 0..self.awake.len() {
             for index in set_bits(self.awake[group].into()).map(|bit| group * GROUP + bit) {
-                for at in set_bits(self.stirs[index].into()) {
+                let Stir { seen_by, rows } = self.stirs[index];
+                let rows_seen = [rows << CORE, rows, rows >> CORE];
+                for at in set_bits(seen_by.into()) {
                     let mut other = self.around[index][at] as usize;
                     if other == VOID as usize {
                         other = self.pane_at(beside(self.places[index], at))?;
                         woken.resize(self.places.len().div_ceil(GROUP), 0);
+                        self.stirred.resize(self.places.len(), 0);
                     }
-                    woken[other / GROUP] |= 1 << (other % GROUP);
+                    let (group, bit) = (&mut woken[other / GROUP], 1 << (other % GROUP));
+                    self.stirred[other] = rows_seen[at / 3] | if *group & bit == 0 { 0 } else { self.stirred[other] };
+                    *group |= bit;
                 }
             }
         }
@@ -131,7 +141,7 @@ impl Map {
         self.indices.clear();
         self.around.truncate(1);
         for old in 1..self.places.len() {
-            if self.stirs[old] != 0 || !self.now[old].is_empty() || !self.before[old].is_empty() {
+            if self.stirs[old].seen_by != 0 || !self.now[old].is_empty() || !self.before[old].is_empty() {
                 let new = self.around.len();
                 (self.now[new], self.before[new]) = (self.now[old], self.before[old]);
                 (self.places[new], self.stirs[new]) = (self.places[old], self.stirs[old]);

@@ -57,7 +57,7 @@ impl Panes {
             self.map.forget();
         }
         let (count, kernel) = (self.map.wake()?, &self.tools.kernel);
-        let Map { awake, around, now, before, stirs, .. } = &mut self.map;
+        let Map { awake, around, now, before, stirs, stirred, .. } = &mut self.map;
         let course = Course {
             generations: generations as u32,
             margin: BURST as u32,
@@ -66,7 +66,8 @@ impl Panes {
         };
         let run = |(group, (next, stirs)): (usize, (&mut [Face], &mut [_]))| {
             if awake[group] != 0 {
-                kernel.run(Burst { awake: awake[group], around: &around[group * GROUP..], next, stirs, now, course });
+                let (around, stirred) = (&around[group * GROUP..], &stirred[group * GROUP..]);
+                kernel.run(Burst { awake: awake[group], around, stirred, next, stirs, now, course });
             }
         };
         match self.tools.workers.pool(count * kernel.cost() >= CROWD) {

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use crate::engine::kernel::{Course, Job, LANES, Lanes, Logic, Portable, Square, Words};
+use crate::engine::kernel::{Course, Job, LANES, Lanes, Logic, Portable, Square, Words, rows_near};
 use crate::engine::tiling::SIDE;
 use crate::pattern::set_bits;
 
@@ -15,8 +15,15 @@ pub const OWN_COLUMNS: u64 = !0 << (2 * BURST) >> BURST;
 
 /// The indices of a pane's neighbours and itself, row by row.
 pub type Around = [u32; 9];
-/// A bit for each of those that sees a cell of the pane that differs from two bursts ago.
-pub type Stir = u16;
+
+/// Where a pane differs from two bursts ago.
+#[derive(Clone, Copy, Default)]
+pub struct Stir {
+    /// A bit for each of those [`Around`] it that sees a difference.
+    pub seen_by: u16,
+    /// At least the rows of its square that have one.
+    pub rows: u64,
+}
 
 /// A pane's cells in one generation, where they lie in its square. The margin is empty.
 #[derive(Clone, Copy, Default)]
@@ -60,12 +67,12 @@ impl Face {
     /// Takes its cells to have come from nothing.
     pub fn renew(&mut self) -> Stir {
         let rows = std::mem::take(self).rows;
-        self.replace(&rows.each_ref().map(Portable::load))
+        Stir { seen_by: self.replace(&rows.each_ref().map(Portable::load)), rows: !0 }
     }
 
-    /// Takes the middle of a square.
+    /// Takes the middle of a square, and returns who sees a difference.
     #[inline(always)]
-    fn replace<V: Lanes>(&mut self, rows: &Square<V>) -> Stir {
+    fn replace<V: Lanes>(&mut self, rows: &Square<V>) -> u16 {
         let mut changes = V::splat(0);
         for ((old, &new), own) in self.rows.iter_mut().zip(rows).zip(&OWN_CELLS) {
             let new = new & V::load(own);
@@ -81,9 +88,9 @@ impl Face {
         }
         let (first_columns, last_columns) = (!(!0 << (2 * BURST)), !0 << CORE);
         let seen = |columns: u64| {
-            Stir::from(columns & first_columns != 0)
-                | Stir::from(columns != 0) << 1
-                | Stir::from(columns & last_columns != 0) << 2
+            u16::from(columns & first_columns != 0)
+                | u16::from(columns != 0) << 1
+                | u16::from(columns & last_columns != 0) << 2
         };
         seen(rim_changes[0])
             | seen(changes.words().0.iter().fold(0, |all, row| all | row)) << 3
@@ -121,6 +128,8 @@ pub struct Burst<'a> {
     pub awake: u32,
     /// Their neighbours.
     pub around: &'a [Around],
+    /// The rows of their squares that may differ from two bursts ago.
+    pub stirred: &'a [u64],
     /// Their faces of a burst ago, which become those of the next.
     pub next: &'a mut [Face],
     /// Where they tell whom to wake.
@@ -138,6 +147,7 @@ impl Job for Burst<'_> {
     fn run<V: Lanes, L: Logic>(self, mut logic: [L; 2]) {
         for index in set_bits(self.awake.into()) {
             let mut rows = square::<V>(self.now, &self.around[index]);
+            let (next, mut changed) = (&mut self.next[index], !0);
             // Skipping rows gains less here than in hashlife: the first generation finds no row to skip.
             if V::REGISTERS <= 2 && L::IS_CHEAP {
                 self.course.whole(&mut rows, &mut logic);
@@ -147,12 +157,17 @@ impl Job for Burst<'_> {
                     (0..LANES).zip(row.words().0).for_each(|(lane, word)| copies[0][8 * lane + vector] = word);
                 }
                 copies[1] = copies[0];
-                let words = self.course.by_bands::<V, L>(&mut copies, &mut logic);
-                for (vector, row) in rows.iter_mut().enumerate() {
-                    *row = V::load(&Words(array::from_fn(|lane| words[8 * lane + vector])));
+                // The other rows come out as they did two bursts ago.
+                let wanted = rows_near(self.stirred[index], BURST as u32) & OWN_COLUMNS;
+                let (words, mut merged) = (self.course.by_bands::<V, L>(&mut copies, wanted, &mut logic), next.rows);
+                changed = 0;
+                for y in set_bits(wanted) {
+                    let old = std::mem::replace(&mut merged[y % 8].0[y / 8], words[y]);
+                    changed |= u64::from(words[y] & OWN_COLUMNS != old) << y;
                 }
+                rows.iter_mut().zip(&merged).for_each(|(row, words)| *row = V::load(words));
             }
-            self.stirs[index] = self.next[index].replace(&rows);
+            self.stirs[index] = Stir { seen_by: next.replace(&rows), rows: changed };
         }
     }
 }
