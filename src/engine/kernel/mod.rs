@@ -182,7 +182,7 @@ impl Compiled {
         let _ = path;
         match counts {
             Some(counts) => Self::Counting(counts.into_iter().map(Totals::new).collect()),
-            None => Self::Circuit(tables.iter().map(|table| Circuit::to_interpret(table)).collect()),
+            None => Self::Circuit(tables.iter().map(Circuit::to_interpret).collect()),
         }
     }
 }
