@@ -26,6 +26,21 @@ proptest! {
             agrees_with_tiles(Universe::new(start.clone()).on_path(path).with_panes(), &steps);
         }
     }
+
+    /// Many specks die at once, far from any other change.
+    #[test]
+    fn specks_that_die_stay_dead((rule, _) in rules(), seed: u64, steps in prop::collection::vec(0..40u32, 1..4)) {
+        let speck = |index: i64| {
+            let (left, top) = (index % 3 * 131, index * 37);
+            Dice(seed ^ index as u64).soup(1 + index % 4, 3).into_iter().map(move |(x, y)| (left + x, top + y))
+        };
+        for rule in [&rule, "B3/S23", "B2-a/S12"] {
+            let start = pattern(&(0..12).flat_map(speck).collect(), rule);
+            for path in Path::available() {
+                agrees_with_tiles(Universe::new(start.clone()).on_path(path).with_panes(), &steps);
+            }
+        }
+    }
 }
 
 #[test]

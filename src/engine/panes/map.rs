@@ -96,10 +96,10 @@ impl Map {
         }
     }
 
-    /// Takes the present to have come from nothing, so that all that has life is computed anew.
+    /// Has all that has life computed anew. The next burst is compared with the present, since no other past is true.
     pub fn forget(&mut self) {
-        self.before.fill(Face::default());
         self.stirs.iter_mut().zip(&mut self.now).for_each(|(stir, face)| *stir = face.renew());
+        self.before.copy_from_slice(&self.now);
         self.heed_every_stir();
     }
 
