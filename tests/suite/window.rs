@@ -101,7 +101,8 @@ fn a_drawing_survives_a_crash_and_closing() {
     if desk.wine.is_some() {
         desk.focus("Save");
     }
-    desk.act("sleep 1 key ctrl+a type dessin");
+    // The field of Wine's dialog has no Ctrl+A.
+    desk.act(&format!("sleep 1 key {} type dessin", if desk.wine.is_some() { "Home shift+End" } else { "ctrl+a" }));
     desk.act("key Return");
     assert!(desk.exit_status().success() && !copy.exists());
     assert_eq!(points(&Pattern::load(desk.folder.path().join("dessin.rle")).unwrap()), drawn);
