@@ -8,6 +8,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         Ok(settings) => {
             assert!(settings.size.0 > 0 && settings.size.1 > 0 && settings.speed > 0.0 && settings.scale > 0.0);
         }
-        Err(error) => assert!(error.to_string().starts_with("fuzz.toml", std::path::Path::new(""), None)),
+        Err(error) => assert!(error.to_string().starts_with("fuzz.toml")),
     }
 });
