@@ -117,6 +117,18 @@ fn check_answers_a_program_that_never_ends() {
 }
 
 #[test]
+fn check_leaps_over_a_cycle_to_a_far_heading() {
+    let (flat, upright) = ("000\n111\n000", "010\n010\n010");
+    for generation in (2..9).chain(200_000_000..200_000_002) {
+        let (right, wrong) = if generation % 2 == 0 { (flat, upright) } else { (upright, flat) };
+        let verdict = |last| json_of("check -", &format!("Step 0\n{flat}\nStep {generation}\n{last}\n"))["ok"].clone();
+        assert_eq!(verdict(right), true, "{generation}");
+        // The upright one passes as the next generation, since headings may count something else.
+        assert_eq!(verdict(wrong), wrong == upright, "{generation}");
+    }
+}
+
+#[test]
 fn check_gives_a_line_to_each_pupil() {
     let folder = tempfile::tempdir().unwrap();
     for (name, mistake) in [("a", "none"), ("b", "no_diagonals")] {

@@ -177,8 +177,20 @@ impl Program {
     pub(super) fn after(&self, board: &Board, generations: u64) -> Board {
         let next = |board: &Board| {
             self.compute(board, |_, seen| Some(seen.map_or_else(|state| state, |cells| self.table.next(cells))))
+                .expect("every cell gets a state")
         };
-        (1..generations).fold(next(board), |board, _| next(&board?)).expect("every cell gets a state")
+        let (mut board, mut saved, mut done) = (next(board), (None, 0), 1);
+        while done < generations {
+            // Brent's method: small grids soon repeat, and a heading may name any generation.
+            if done.is_power_of_two() {
+                saved = (Some(board.cells.clone()), done);
+            }
+            (board, done) = (next(&board), done + 1);
+            if saved.0.take_if(|cells| *cells == board.cells).is_some() {
+                done = generations - (generations - done) % (done - saved.1);
+            }
+        }
+        board
     }
 
     /// Whether `agrees` holds of each neighbourhood that it sees on the way from one grid to the next, and its outcome.
